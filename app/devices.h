@@ -1,0 +1,17 @@
+// The one place that knows whether this build has a CUDA back end.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/train/training.h"
+
+namespace gradina {
+
+// Takes "auto", "cpu", "cpu:N" or GPU numbers such as "0,1". Throws an Error at once if they cannot be had.
+OpenRanks choose_devices(std::string_view choice);
+
+// One line on what this machine can train with.
+std::string describe_machine();
+
+}  // namespace gradina

@@ -1,0 +1,2 @@
+find_package(Threads REQUIRED)
+gradina_layer(base PUBLIC Threads::Threads)

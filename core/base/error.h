@@ -1,0 +1,24 @@
+// The two exceptions that end a job. Bugs are asserted instead.
+#pragma once
+
+#include <format>
+#include <stdexcept>
+#include <utility>
+
+namespace gradina {
+
+// Bad input or a failing machine. The message is one sentence for the user: it names the cause, and the next step.
+class Error : public std::runtime_error {
+public:
+    template <class... Args>
+    explicit Error(std::format_string<Args...> format, Args&&... args)
+        : std::runtime_error(std::format(format, std::forward<Args>(args)...)) {}
+};
+
+// The user asked the job to stop.
+class Cancelled : public std::runtime_error {
+public:
+    Cancelled() : std::runtime_error("Cancelled.") {}
+};
+
+}  // namespace gradina

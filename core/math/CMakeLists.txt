@@ -1,0 +1,1 @@
+gradina_layer(math)

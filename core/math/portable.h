@@ -1,0 +1,10 @@
+// Marks a function that is compiled for the CPU and for CUDA alike.
+#pragma once
+
+// Inlining is forced for speed, and also for safety: the CPU back end compiles these functions once per instruction
+// set, and the linker must never find an AVX-512 copy to give to other callers.
+#ifdef __CUDACC__
+#define GRADINA_INLINE __host__ __device__ __forceinline__
+#else
+#define GRADINA_INLINE [[gnu::always_inline]] inline
+#endif

@@ -1,0 +1,1 @@
+gradina_layer(scene PUBLIC gradina_base gradina_math)

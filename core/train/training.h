@@ -1,0 +1,79 @@
+// A training run over one or more ranks: the engine as the rest of the program sees it. No LibTorch type shows here.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/base/progress.h"
+#include "core/scene/scene.h"
+#include "core/scene/surface_field.h"
+#include "core/train/options.h"
+
+namespace gradina {
+
+struct Rank;
+
+// Makes the back ends and the collective of a run. The program supplies it, as only it knows of GPUs.
+using OpenRanks = std::function<std::vector<Rank>()>;
+
+// One iteration, as measured.
+struct Iteration {
+    double seconds = 0;
+    double all_reduce_seconds = 0;  // the mean over ranks; part of `seconds`
+    double bytes_sent = 0;          // the mean over ranks
+    int rays = 0;
+    float loss = 0;  // the mean colour error per ray
+};
+
+// The run so far, earlier sittings included.
+struct TrainTotals {
+    double progress = 0;  // from 0 to 1, in step with time
+    double seconds = 0;
+    std::int64_t iterations = 0;
+    std::int64_t rays = 0;
+    double bytes_sent = 0;  // the mean over ranks
+};
+
+// Use it from one thread. The scene must outlive it.
+class Training {
+public:
+    Training(const Scene& scene, const TrainOptions& options, const OpenRanks& open_ranks);
+    ~Training();
+
+    // Call one of these first. `start` finds a first surface by stereo, which takes seconds. `restore` throws an Error
+    // if the file is damaged, and may then be called with another file.
+    void start(const Progress& progress);
+    void restore(const std::filesystem::path& checkpoint);
+
+    // Takes milliseconds, or up to a second when it changes the level of detail.
+    Iteration step();
+    [[nodiscard]] bool finished() const;
+    [[nodiscard]] const TrainTotals& totals() const;
+
+    void set_rays_per_batch(int rays);
+
+    // Atomic. The file can be restored on any devices, with any batch size.
+    void save(const std::filesystem::path& checkpoint) const;
+
+    // The surface as it stands. Takes up to a second at the finest level.
+    [[nodiscard]] SurfaceField surface() const;
+
+    // The views' cameras as training has refined them, in the world frame.
+    [[nodiscard]] std::vector<Camera> cameras() const;
+
+    // The model seen through any camera in the region's frame. The cost follows the number of pixels.
+    [[nodiscard]] Image render(const Camera& camera) const;
+
+    // Such as "CPU, 2 threads, AVX-512".
+    [[nodiscard]] std::string devices() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace gradina

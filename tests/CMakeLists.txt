@@ -1,0 +1,13 @@
+find_package(GTest CONFIG REQUIRED)
+
+# The folders mirror the source tree.
+set(folders base math scene kernels train cpu)
+if(GRADINA_CUDA)
+    list(APPEND folders gpu)
+endif()
+if(NOT GRADINA_ENGINE_ONLY)
+    list(APPEND folders mesh io solve project tools app)
+endif()
+foreach(folder ${folders})
+    add_subdirectory(${folder})
+endforeach()

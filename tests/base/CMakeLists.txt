@@ -1,0 +1,1 @@
+gradina_tests(base gradina_base)
