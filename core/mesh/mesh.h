@@ -1,6 +1,7 @@
 // An indexed triangle mesh. Unless a function says otherwise, meshes are in the region's frame, in world units.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -45,6 +46,13 @@ struct Mesh {
         return (positions[face[0]] + positions[face[1]] + positions[face[2]]) / 3.0F;
     }
 };
+
+// Colours as vectors from 0 to 255, still in sRGB.
+inline Vec3f as_vector(const Rgba& colour) { return Vec3i{colour.r, colour.g, colour.b}.as<float>(); }
+inline Rgba as_rgba(const Vec3f& colour) {
+    const auto byte = [](float value) { return static_cast<std::uint8_t>(std::clamp(value + 0.5F, 0.0F, 255.0F)); };
+    return {byte(colour.x), byte(colour.y), byte(colour.z)};
+}
 
 struct Box {
     Vec3f low{};

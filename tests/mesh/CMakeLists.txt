@@ -1,0 +1,1 @@
+gradina_tests(mesh gradina_mesh gradina_synthetic)

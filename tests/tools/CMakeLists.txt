@@ -1,0 +1,1 @@
+gradina_tests(tools gradina_synthetic)

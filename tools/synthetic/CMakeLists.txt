@@ -1,0 +1,1 @@
+gradina_layer(synthetic PUBLIC gradina_scene)
