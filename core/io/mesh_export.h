@@ -6,7 +6,7 @@
 
 #include "core/base/progress.h"
 #include "core/math/similarity.h"
-#include "core/mesh/options.h"
+#include "core/mesh/asset.h"
 #include "core/scene/scene.h"
 #include "core/scene/surface_field.h"
 
@@ -20,7 +20,15 @@ struct ExportResult {
 // Throws now the Error that exporting would throw for an unknown extension, an unwritable place or a bad option.
 void check_export(const std::filesystem::path& path, const ExportOptions& options);
 
-// The extension picks the format. Every file is written atomically. Give the scene the cameras that training refined.
+// The options without a texture, if the file's format could not hold one.
+ExportOptions options_for(const std::filesystem::path& path, ExportOptions options);
+
+// The extension picks the format, and every file is written atomically. Levels of detail go beside the file, as
+// NAME_LOD1 and so on. Of the options, only the frame, the preset and the true size are used.
+ExportResult write_asset(const Asset& asset, const Region& region, const std::filesystem::path& path,
+                         const ExportOptions& options);
+
+// `build_asset`, then `write_asset`.
 ExportResult export_asset(const SurfaceField& field, const Scene& scene, const std::filesystem::path& path,
                           const ExportOptions& options, const Progress& progress);
 

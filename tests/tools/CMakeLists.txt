@@ -1,1 +1,1 @@
-gradina_tests(tools gradina_synthetic)
+gradina_tests(tools gradina_tools)

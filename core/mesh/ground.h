@@ -1,0 +1,24 @@
+// Finds the ground in an extracted surface, and cuts it away.
+#pragma once
+
+#include "core/mesh/mesh.h"
+#include "core/scene/scene.h"
+
+namespace gradina {
+
+struct Ground {
+    Vec3d up{0, 0, 1};  // unit length
+    double level = 0;   // dot(up, p) for any point p on it
+    double relief = 0;  // how far its bumps rise above that
+
+    [[nodiscard]] double height_of(const Vec3f& point) const { return dot(up, point.as<double>()) - level; }
+};
+
+// The plane that most of the level surface near `region.ground` lies in, or that guess itself if there is little such
+// surface. The region must have a ground, and the mesh normals.
+Ground fit_ground(const Mesh& mesh, const Region& region, float voxel);
+
+// What lies above the ground's bumps. Faces are split, so the new rims lie in the plane at that height.
+Mesh cut_above(Mesh mesh, const Ground& ground, float voxel);
+
+}  // namespace gradina

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/mesh/mesh.h"
+
+namespace gradina {
+
+// The mesh with at most `faces` faces, new normals, and the colours of the vertices that stay. It is manifold, and
+// closed if the input is. Large meshes are worked in runs of faces, so those should be compact in space.
+Mesh simplify(const Mesh& mesh, std::size_t faces, const Progress& progress);
+
+}  // namespace gradina
