@@ -14,6 +14,14 @@ namespace gradina {
 // What the white of a mask marks.
 enum class MaskUse { subject, ignore };
 
+// The grey levels of a frame's stored mask. Backdrop is known not to be the subject; what is ignored may hide it.
+constexpr int mask_backdrop = 0;
+constexpr int mask_ignored = 128;
+constexpr int mask_kept = 255;
+
+// About the most that a frame or a view takes on disk.
+constexpr std::uintmax_t bytes_per_frame = 2 << 20;
+
 struct Frame {
     std::string name;      // unique; becomes View::name
     int lens = 0;          // index into Capture::lenses
@@ -34,8 +42,7 @@ struct LeftOut {
 struct Capture {
     std::filesystem::path folder;
     std::vector<Frame> frames;
-    std::vector<Lens> lenses;  // at the frames' size; guesses unless the capture is posed
-    MaskUse mask_use = MaskUse::subject;
+    std::vector<Lens> lenses;        // at the frames' size; guesses unless the capture is posed
     std::vector<LeftOut> left_out;   // photos that gave no frame
     std::vector<std::string> notes;  // sentences for the user, such as on a soft stretch of video
 
@@ -45,6 +52,9 @@ struct Capture {
     [[nodiscard]] std::filesystem::path photo_path(int frame) const;
     [[nodiscard]] std::filesystem::path mask_path(int frame) const;
 };
+
+// For a message: the first few names, quoted, and how many more there are.
+std::string name_list(const std::vector<std::string>& names);
 
 // Whether an import into the folder has finished.
 bool is_imported(const std::filesystem::path& folder);

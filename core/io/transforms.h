@@ -9,6 +9,9 @@
 
 namespace gradina {
 
+// Between the two conventions for a camera's axes; it is its own inverse.
+constexpr Rigid opencv_from_opengl{{{1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
+
 struct NamedCamera {
     std::string name;  // as View::name
     Camera camera;

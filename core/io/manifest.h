@@ -1,0 +1,47 @@
+// The JSON of the capture and solved folders. For source files of import and solve only: it is slow to compile.
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/io/capture.h"
+
+namespace gradina {
+
+using Json = nlohmann::json;
+
+template <class T>
+void to_json(Json& json, const Vec3<T>& v) {
+    json = {v.x, v.y, v.z};
+}
+template <class T>
+void from_json(const Json& json, Vec3<T>& v) {
+    v = {json.at(0).get<T>(), json.at(1).get<T>(), json.at(2).get<T>()};
+}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mat3d, x, y, z)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rigid, rotation, translation)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pinhole, width, height, fx, fy, cx, cy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LeftOut, name, reason)
+
+// File names need not be UTF-8, so bytes that are not are replaced.
+inline void write_json(const std::filesystem::path& path, const Json& json, int indent = -1) {
+    write_atomically(path, json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n');
+}
+
+[[noreturn]] inline void throw_damaged(const std::filesystem::path& path) {
+    throw Error("\"{}\" is damaged: delete its folder to have it made again.", path.string());
+}
+
+// Returns what `read` makes of the file. A missing or mistyped value becomes an Error.
+template <class Read>
+auto read_manifest(const std::filesystem::path& path, Read read) {
+    try {
+        return read(Json::parse(read_file(path)));
+    } catch (const Json::exception&) {
+        throw_damaged(path);
+    }
+}
+
+}  // namespace gradina

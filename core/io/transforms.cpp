@@ -1,0 +1,168 @@
+#include "core/io/transforms.h"
+
+#include <algorithm>
+
+#include "core/io/manifest.h"
+#include "core/io/posed_set.h"
+
+namespace gradina {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Python writes NaN and Infinity bare, which JSON does not allow. They become null.
+std::string without_bare_words(std::string text) {
+    bool quoted = false;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (text[i] == '\\') {
+            ++i;
+        } else if (text[i] == '"') {
+            quoted = !quoted;
+        } else if (!quoted) {
+            for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+                if (text.compare(i, word.size(), word) == 0) text.replace(i, word.size(), "null");
+            }
+        }
+    }
+    return text;
+}
+
+// A frame, with the file's own values standing in for those it lacks.
+class Entry {
+public:
+    Entry(const Json& file, const Json& frame) : file_(file), frame_(frame) {}
+
+    template <class T>
+    T get(const char* key, T fallback) const {
+        for (const Json* json : {&frame_, &file_}) {
+            if (json->contains(key) && !json->at(key).is_null()) return json->at(key).get<T>();
+        }
+        return fallback;
+    }
+
+    [[nodiscard]] double number(const char* key, double fallback = 0) const { return get(key, fallback); }
+
+    [[nodiscard]] std::string path(const char* key) const {
+        std::string text = frame_.value(key, "");
+        std::ranges::replace(text, '\\', '/');
+        return text;
+    }
+
+    [[nodiscard]] Rigid camera_from_world() const {
+        Rigid world_from_camera;
+        for (int row = 0; row < 3; ++row) {
+            const auto at = [&](int column) {
+                const Json& value = frame_.at("transform_matrix").at(row).at(column);
+                return value.is_null() ? std::nan("") : value.get<double>();
+            };
+            world_from_camera.rotation[row] = {at(0), at(1), at(2)};
+            world_from_camera.translation[row] = at(3);
+        }
+        // Rounded digits or a scaled world leave the axes off unit length, which far from the origin moves the camera.
+        const Mat3d axes = transposed(world_from_camera.rotation);
+        if (dot(cross(axes.x, axes.y), axes.z) <= 0) return {.translation = {std::nan("")}};
+        const Vec3d z = normalized(axes.z);
+        const Vec3d x = normalized(cross(axes.y, z));
+        world_from_camera.rotation = transposed(Mat3d{x, cross(z, x), z});
+        return inverse(world_from_camera * opencv_from_opengl);
+    }
+
+private:
+    const Json& file_;
+    const Json& frame_;
+};
+
+Lens read_distortion(const Entry& entry, const fs::path& file) {
+    const auto model = entry.get<std::string>("camera_model", "OPENCV");
+    constexpr std::array known{"OPENCV", "OPENCV_FISHEYE", "PINHOLE", "SIMPLE_PINHOLE", "SIMPLE_RADIAL", "RADIAL"};
+    if (std::ranges::find(known, model) == known.end()) {
+        throw Error("\"{}\": the camera model {:.40} is not supported.", file.string(), model);
+    }
+    Lens lens{.fisheye = model == "OPENCV_FISHEYE" || entry.get("is_fisheye", false),
+              .k = {entry.number("k1"), entry.number("k2"), entry.number("k3"), entry.number("k4")},
+              .p = {entry.number("p1"), entry.number("p2")}};
+    if (const auto list = entry.get<std::vector<double>>("distortion_params", {}); !list.empty()) {
+        lens.k = {list.at(0), list.at(1), list.at(2), list.at(3)};
+        lens.p = {list.at(4), list.at(5)};
+    }
+    if (!lens.fisheye && lens.k[3] != 0) {
+        throw Error("\"{}\" gives k4 for a lens that is not a fisheye, and tools differ on its meaning.",
+                    file.string());
+    }
+    return lens;
+}
+
+GivenCamera read_camera(const Entry& entry, const fs::path& file) {
+    GivenCamera camera{.lens = read_distortion(entry, file), .camera_from_world = entry.camera_from_world()};
+    const auto side = [&](const char* key) { return static_cast<int>(std::clamp(entry.number(key), 0.0, 1e6)); };
+    Pinhole& pinhole = camera.lens.pinhole;
+    pinhole = {side("w"),
+               side("h"),
+               entry.number("fl_x"),
+               0,
+               entry.number("cx", side("w") / 2.0),
+               entry.number("cy", side("h") / 2.0)};
+    if (pinhole.fx == 0) {
+        const double angle = entry.number("camera_angle_x");
+        if (angle == 0) throw Error("\"{}\" gives neither fl_x nor camera_angle_x.", file.string());
+        camera.relative = pinhole.width == 0;
+        pinhole.fx = std::max(pinhole.width, 1) / (2 * std::tan(angle / 2));
+    }
+    pinhole.fy = camera.relative ? pinhole.fx : entry.number("fl_y", pinhole.fx);
+    return camera;
+}
+
+fs::path with_extension(const fs::path& path) {
+    for (const char* extension : {"", ".png", ".jpg", ".jpeg", ".PNG", ".JPG"}) {
+        std::error_code ignored;
+        if (fs::path whole = path.string() + extension; fs::is_regular_file(whole, ignored)) return whole;
+    }
+    return path;
+}
+
+PosedSet read_frames(const Json& json, const fs::path& file) {
+    PosedSet set{.files = {file}};
+    for (const Json& frame : json.at("frames")) {
+        const Entry entry(json, frame);
+        const fs::path path = with_extension(file.parent_path() / entry.path("file_path"));
+        const std::string mask = entry.path("mask_path");
+        set.photos.push_back({path.filename().string(), path, mask.empty() ? fs::path() : file.parent_path() / mask,
+                              read_camera(entry, file)});
+    }
+    return set;
+}
+
+}  // namespace
+
+PosedSet read_transforms(const fs::path& file) {
+    try {
+        return read_frames(Json::parse(without_bare_words(read_file(file)), nullptr, true, true), file);
+    } catch (const Json::exception& error) {
+        const std::string_view why = error.what();
+        throw Error("\"{}\" is not a valid transforms file: {:.200}.", file.string(), why.substr(why.find(' ') + 1));
+    } catch (const std::out_of_range&) {
+        throw Error("\"{}\": distortion_params needs six numbers.", file.string());
+    }
+}
+
+void write_transforms(const fs::path& path, const std::vector<NamedCamera>& cameras) {
+    Json frames = Json::array();
+    for (const auto& [name, camera] : cameras) {
+        const auto [r, t] = inverse(camera.camera_from_world) * opencv_from_opengl;
+        Json matrix;
+        for (int row = 0; row < 3; ++row) matrix.push_back({r[row].x, r[row].y, r[row].z, t[row]});
+        matrix.push_back({0.0, 0.0, 0.0, 1.0});
+        const Pinhole& lens = camera.lens;
+        frames.push_back({{"file_path", name},
+                          {"w", lens.width},
+                          {"h", lens.height},
+                          {"fl_x", lens.fx},
+                          {"fl_y", lens.fy},
+                          {"cx", lens.cx},
+                          {"cy", lens.cy},
+                          {"transform_matrix", matrix}});
+    }
+    write_json(path, {{"camera_model", "OPENCV"}, {"frames", frames}}, 2);
+}
+
+}  // namespace gradina

@@ -1,0 +1,113 @@
+#include "core/solve/colmap.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/base/error.h"
+#include "core/base/subprocess.h"
+#include "core/base/thread_pool.h"
+#include "core/io/draft_folder.h"
+#include "core/io/posed_set.h"
+#include "core/solve/colmap_input.h"
+
+namespace gradina {
+namespace {
+
+namespace fs = std::filesystem;
+using Options = std::vector<std::pair<std::string, std::string>>;
+
+std::string program() {
+    if (const char* chosen = std::getenv("GRADINA_COLMAP")) return chosen;
+    std::error_code ignored;
+    return fs::exists(GRADINA_BUILT_COLMAP, ignored) ? GRADINA_BUILT_COLMAP : "colmap";
+}
+
+// `to_place` is the number of frames, for a mapper's progress.
+void run_colmap(const std::string& command, const Options& options, const Progress& progress, int to_place = 0) {
+    std::vector<std::string> words{program(), command};
+    for (const auto& [name, value] : options) words.push_back(std::format("--{}={}", name, value));
+    std::string last_line;
+    bool found_nothing = false;
+    int placed = 0;
+    const auto on_line = [&](std::string_view line) {
+        constexpr std::string_view count = "num_reg_frames=";
+        if (const auto at = line.find(count); at != std::string_view::npos) {
+            placed = std::max(placed, std::stoi(std::string(line.substr(at + count.size()))));
+            progress.advance(static_cast<double>(placed) / to_place, "Placing cameras");
+        }
+        found_nothing |=
+            line.find("to create") != std::string_view::npos && line.find("sparse model") != std::string_view::npos;
+        if (!line.empty()) last_line = line;
+    };
+    const int status = run_program(words, on_line, progress.stop_token());
+    if (status != 0 && !found_nothing)
+        throw Error("COLMAP's {} stopped with status {}: {:.200}", command, status, last_line);
+}
+
+Bundle with_cameras(Bundle bundle, const PosedSet& model) {
+    bundle.points.clear();
+    for (Shot& shot : bundle.shots) shot.camera_from_world.reset();
+    for (const SourcePhoto& photo : model.photos) {
+        Shot& shot = bundle.shots.at(std::stoi(photo.name));
+        shot.camera_from_world = photo.camera->camera_from_world;
+        bundle.lenses[shot.lens] = photo.camera->lens;
+    }
+    return bundle;
+}
+
+// The bundle is adjusted afterwards with all its points, so the mapper needs only to get close.
+Options mapper_options(bool careful) {
+    return {{"Mapper.random_seed", "1"},
+            {"Mapper.num_threads", std::to_string(core_count())},
+            {"Mapper.extract_colors", "0"},
+            {"Mapper.max_num_models", "3"},
+            {"Mapper.min_model_size", "3"},
+            {"Mapper.init_num_trials", careful ? "30" : "10"},
+            {"Mapper.init_min_num_inliers", careful ? "40" : "60"},
+            {"Mapper.init_min_tri_angle", careful ? "6" : "12"},
+            {"Mapper.abs_pose_min_num_inliers", careful ? "15" : "20"},
+            {"Mapper.ba_local_max_refinements", "1"},
+            {"Mapper.ba_local_max_num_iterations", careful ? "15" : "5"},
+            {"Mapper.ba_local_function_tolerance", "0.001"},
+            {"Mapper.ba_global_frames_ratio", careful ? "1.2" : "1.6"},
+            {"Mapper.ba_global_points_ratio", careful ? "1.2" : "1.6"},
+            {"Mapper.ba_global_max_refinements", careful ? "2" : "1"},
+            {"Mapper.ba_global_max_num_iterations", careful ? "30" : "15"},
+            {"Mapper.ba_global_function_tolerance", "0.0001"}};
+}
+
+}  // namespace
+
+Bundle map_frames(const Bundle& unplaced, const std::vector<Track>& tracks, bool careful, const fs::path& scratch,
+                  const Progress& progress) {
+    const DraftFolder draft(fs::absolute(scratch));
+    const fs::path database = draft.path() / "database.db";
+    run_colmap("database_creator", {{"database_path", database}}, progress);
+    fill_database(database, unplaced, tracks);
+    Options options = mapper_options(careful);
+    options.insert(options.end(),
+                   {{"database_path", database}, {"image_path", draft.path()}, {"output_path", draft.path()}});
+    run_colmap("mapper", options, progress, static_cast<int>(unplaced.shots.size()));
+    PosedSet largest;
+    for (const fs::directory_entry& entry : fs::directory_iterator(draft.path())) {
+        if (!entry.is_directory()) continue;
+        if (PosedSet model = read_colmap_model(entry); model.photos.size() > largest.photos.size())
+            largest = std::move(model);
+    }
+    return with_cameras(unplaced, largest);
+}
+
+Bundle adjust_bundle(const Bundle& bundle, bool free_centre, const fs::path& scratch, const Progress& progress) {
+    const DraftFolder draft(fs::absolute(scratch));
+    write_text_model(draft.path(), bundle);
+    run_colmap("bundle_adjuster",
+               {{"input_path", draft.path()},
+                {"output_path", draft.path()},
+                {"BundleAdjustment.max_num_iterations", "15"},
+                {"BundleAdjustment.function_tolerance", "0.0001"},
+                {"BundleAdjustment.refine_principal_point", free_centre ? "1" : "0"}},
+               progress);
+    return with_cameras(bundle, read_colmap_model(draft.path()));
+}
+
+}  // namespace gradina

@@ -1,0 +1,138 @@
+#include "core/solve/placement.h"
+
+#include <atomic>
+#include <opencv2/core/mat.hpp>
+
+#include "core/base/error.h"
+#include "core/base/thread_pool.h"
+#include "core/io/transforms.h"
+#include "core/math/statistics.h"
+#include "core/solve/colmap.h"
+#include "core/solve/tracks.h"
+#include "core/solve/verdict.h"
+
+namespace gradina {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Effort {
+    FeatureEffort features;
+    int partners = 0;
+    int mapped_per_frame = 0;
+    bool careful = false;
+};
+
+constexpr Effort quick{{0.35e6, 2500}, 5, 200, false};
+constexpr Effort thorough{{1.2e6, 5000}, 12, 600, true};
+constexpr Effort for_tie_points{{0.2e6, 1500}, 3};
+constexpr int adjusted_per_frame = 800;
+
+Evidence gather_evidence(const Footage& footage, const Effort& effort, const Progress& progress) {
+    Evidence evidence{.features = std::vector<Features>(footage.size())};
+    std::atomic<int> done = 0;
+    parallel_for(footage.size(), [&](int i) {
+        const cv::Mat colour = footage.colour(i);
+        evidence.features[i] = detect_features(colour, footage.levels(i, colour), effort.features);
+        progress.advance(0.6 * ++done / footage.size(), "Finding features");
+    });
+    evidence.pairs = match_frames(evidence.features, effort.partners, progress.part(0.6, 1));
+    evidence.tracks = join_tracks(evidence.features, evidence.pairs);
+    evidence.unit = median(measured(evidence.features, &Features::unit));
+    return evidence;
+}
+
+Bundle as_imported(const Footage& footage) {
+    Bundle bundle{footage.capture.lenses};
+    for (int i = 0; i < footage.size(); ++i)
+        bundle.shots.push_back({footage.frame(i).lens, footage.frame(i).camera_from_world});
+    return bundle;
+}
+
+// Triangulates, and takes out the frames that too few points hold in place.
+void settle(Bundle& bundle, const std::vector<Track>& tracks, double tolerance) {
+    constexpr int least_sightings = 12;
+    bundle.triangulate(tracks, tolerance);
+    std::vector<int> sightings(bundle.shots.size());
+    for (const Track& point : bundle.points) {
+        for (const Sighting& sighting : point.sightings) ++sightings[sighting.frame];
+    }
+    const int before = bundle.placed();
+    for (std::size_t i = 0; i < sightings.size(); ++i) {
+        if (sightings[i] < least_sightings) bundle.shots[i].camera_from_world.reset();
+    }
+    if (bundle.placed() < before) settle(bundle, tracks, tolerance);
+}
+
+// The adjuster has no robust loss, so outliers are cut ever closer between its runs. The lens's centre is left free
+// only if that fits clearly better: many paths of the camera hardly fix it.
+Bundle refine(Bundle bundle, const Evidence& evidence, const fs::path& scratch, const Progress& progress) {
+    const std::vector<Track> tracks = thin_tracks(evidence.tracks, bundle, evidence.pairs, adjusted_per_frame);
+    double tolerance = 2 * evidence.unit;
+    settle(bundle, tracks, tolerance);
+    for (int round = 0; round < 3 && bundle.placed() >= least_views; ++round) {
+        progress.advance(round / 3.0, "Refining cameras");
+        const bool free_centre = round == 2;
+        Bundle adjusted = adjust_bundle(bundle, free_centre, scratch, progress);
+        adjusted.triangulate(bundle.points, 2 * tolerance);
+        if (adjusted.points.empty() || (free_centre && mean_error(adjusted) > 0.98 * mean_error(bundle))) break;
+        bundle = std::move(adjusted);
+        tolerance = std::clamp(4 * median(bundle.errors()), 0.4 * evidence.unit, 2 * evidence.unit);
+        settle(bundle, tracks, tolerance);
+    }
+    settle(bundle, evidence.tracks, std::max(tolerance, 1.5 * evidence.unit));
+    return bundle;
+}
+
+struct Attempt {
+    Bundle bundle;
+    Diagnosis diagnosis;
+};
+
+Attempt attempt(const Footage& footage, const Effort& effort, const fs::path& scratch, const Progress& progress) {
+    const Evidence evidence = gather_evidence(footage, effort, progress.part(0, 0.6));
+    Bundle bundle = as_imported(footage);
+    if (!evidence.pairs.empty()) {
+        const std::vector<Track> tracks = thin_tracks(evidence.tracks, bundle, evidence.pairs, effort.mapped_per_frame);
+        bundle = map_frames(bundle, tracks, effort.careful, scratch, progress.part(0.6, 0.85));
+        bundle = refine(bundle, evidence, scratch, progress.part(0.85, 1));
+    }
+    return {bundle, diagnose(bundle, evidence)};
+}
+
+}  // namespace
+
+Bundle place_frames(const Footage& footage, const fs::path& scratch, const Progress& progress) {
+    constexpr double good_share = 0.9;
+    Attempt best = attempt(footage, quick, scratch, progress.part(0, 0.8));
+    const auto worth = [](const Attempt& one) { return one.diagnosis.fault.empty() ? one.bundle.placed() : 0; };
+    if (worth(best) < good_share * footage.size() && !best.diagnosis.hopeless) {
+        Attempt second = attempt(footage, thorough, scratch, progress.part(0.8, 1));
+        if (worth(second) >= worth(best)) best = std::move(second);
+    }
+    if (!best.diagnosis.fault.empty()) throw Error("{}", best.diagnosis.fault);
+    return best.bundle;
+}
+
+Bundle use_given_cameras(const Footage& footage, const Progress& progress) {
+    const Evidence evidence = gather_evidence(footage, for_tie_points, progress);
+    Bundle given = as_imported(footage);
+    Bundle turned = given;
+    for (Shot& shot : turned.shots) shot.camera_from_world = opencv_from_opengl * *shot.camera_from_world;
+    for (Bundle* bundle : {&given, &turned}) bundle->triangulate(evidence.tracks, 2 * evidence.unit);
+    const bool is_turned = turned.points.size() > 2 * given.points.size() + 20;
+    const Bundle& bundle = is_turned ? turned : given;
+    if (evidence.tracks.size() > 200 && bundle.points.size() < evidence.tracks.size() / 10) {
+        throw Error(
+            "The given cameras do not fit the photos: only {} of {} matched features agree with them. Check the poses' "
+            "convention, or give the photos alone.",
+            bundle.points.size(), evidence.tracks.size());
+    }
+    if (is_turned)
+        progress.note(
+            "The given cameras face away from the subject, as when OpenCV's and OpenGL's axes are mixed up, so they "
+            "were turned round.");
+    return bundle;
+}
+
+}  // namespace gradina

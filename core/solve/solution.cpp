@@ -1,0 +1,71 @@
+#include "core/solve/solution.h"
+
+#include <opencv2/core/mat.hpp>
+
+#include "core/base/thread_pool.h"
+#include "core/io/manifest.h"
+#include "core/io/pixels.h"
+
+namespace gradina {
+
+namespace fs = std::filesystem;
+
+NLOHMANN_JSON_SERIALIZE_ENUM(SceneKind, {{SceneKind::object, "object"},
+                                         {SceneKind::indoor, "indoor"},
+                                         {SceneKind::outdoor, "outdoor"},
+                                         {SceneKind::turntable, "turntable"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Camera, lens, camera_from_world)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, name, camera)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, region_from_world, half_size)
+
+void to_json(Json& json, const TiePoint& point) {
+    json = {point.position, point.colour.r, point.colour.g, point.colour.b};
+}
+
+void from_json(const Json& json, TiePoint& point) {
+    point = {json.at(0).get<Vec3d>(), {json.at(1), json.at(2), json.at(3)}};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, kind, views, points, region)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Solution, scene, total_views, left_out, reprojection_error, coverage, thin, verdict)
+
+constexpr auto manifest_name = "solution.json";
+
+bool is_solved(const fs::path& folder) {
+    std::error_code ignored;
+    return fs::is_regular_file(folder / manifest_name, ignored);
+}
+
+Solution load_solution(const fs::path& folder) {
+    return read_manifest(folder / manifest_name, [&](const Json& json) {
+        auto solution = json.get<Solution>();
+        if (json.contains("ground")) solution.scene.region.ground = json["ground"].get<double>();
+        if (solution.scene.views.empty()) throw_damaged(folder / manifest_name);
+        return solution;
+    });
+}
+
+Scene load_scene(const fs::path& folder) {
+    Scene scene = load_solution(folder).scene;
+    parallel_for(static_cast<int>(scene.views.size()), [&](int i) {
+        const cv::Mat colour = read_colour(view_path(folder, i));
+        const cv::Mat alpha = read_grey(view_mask_path(folder, i));
+        const Pinhole& lens = scene.views[i].camera.lens;
+        if (colour.size() != cv::Size(lens.width, lens.height) || alpha.size() != colour.size())
+            throw_damaged(view_path(folder, i));
+        scene.views[i].image = to_image(colour, alpha);
+    });
+    return scene;
+}
+
+void save_solution(const fs::path& folder, const Solution& solution) {
+    Json json = solution;
+    if (solution.scene.region.ground) json["ground"] = *solution.scene.region.ground;
+    write_json(folder / manifest_name, json);
+}
+
+fs::path view_path(const fs::path& folder, int view) { return folder / std::format("{:05}.jpg", view); }
+
+fs::path view_mask_path(const fs::path& folder, int view) { return view_path(folder, view).replace_extension(".png"); }
+
+}  // namespace gradina
