@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/mesh/extract.h"
+#include "core/mesh/occlusion.h"
 #include "core/mesh/parallel.h"
 #include "core/mesh/tracer.h"
 #include "tools/stump.h"
@@ -26,20 +27,14 @@ Mesh stump_mesh() {
     return extract_surface(field);
 }
 
-// Spread evenly over the sphere, by Fibonacci's spiral.
-Vec3f spiral(int index, int count, float twist) {
-    const float z = 1 - (2 * index + 1.0F) / count, angle = 2.39996F * index + twist;
-    return {std::sqrt(1 - z * z) * std::cos(angle), std::sqrt(1 - z * z) * std::sin(angle), z};
-}
-
 // What an sRGB colour is multiplied by.
 Vec3f light_at(const Tracer& tracer, const Vec3f& point, const Vec3f& normal, int rays) {
     const Vec3f start = point + normal * voxel;
     const float twist = 7 * random_at((point * 5000.0F).as<int>()).x;
     float sky = 0, sun = 0;
     for (int ray = 0; ray < rays; ++ray) {
-        const Vec3f any = normal * 1.001F + spiral(ray, rays, twist);
-        const Vec3f to_sun = normalized(Vec3f{0.45F, -0.4F, 0.8F} + spiral(ray, rays, twist) * 0.3F);
+        const Vec3f any = normal * 1.001F + spiral_direction(ray, rays, twist);
+        const Vec3f to_sun = normalized(Vec3f{0.45F, -0.4F, 0.8F} + spiral_direction(ray, rays, twist) * 0.3F);
         sky += tracer.blocked(start, any, 9) ? 0.25F : any.z > 0 ? 1 : 0.55F;
         sun += dot(to_sun, normal) <= 0 || tracer.blocked(start, to_sun, 9) ? 0 : dot(to_sun, normal);
     }
@@ -105,7 +100,7 @@ private:
 
 World sample_world() {
     return [garden = std::make_shared<const Garden>()](const Vec3f& origin, const Vec3f& direction) {
-        return garden->look(origin, direction);
+        return garden->look(origin * 1.04F - Vec3f{0, 0, 0.1F}, direction);  // keeps the roots in the picture
     };
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/format.h"
 #include "core/io/mesh_writers.h"
 
 namespace gradina {
@@ -10,7 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path path_of_level(fs::path path, std::size_t level) {
-    return path.replace_filename(std::format("{}_LOD{}{}", path.stem().string(), level, path.extension().string()));
+    return path.replace_filename(formatted("{}_LOD{}{}", path.stem().string(), level, path.extension().string()));
 }
 
 }  // namespace

@@ -1,11 +1,12 @@
 // Binary FBX with its maps inside, through Assimp. Assimp's types own what they are given, by `new`.
+#include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
 #include <assimp/Exporter.hpp>
-#include <format>
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/format.h"
 #include "core/io/mesh_writers.h"
 
 namespace gradina {
@@ -54,16 +55,14 @@ void add_material(aiScene& scene, const std::vector<MapFile>& maps, const std::s
     scene.mNumMaterials = 1;
     const aiString label(name);
     const aiColor3D white(1, 1, 1);
-    const float dull = 0;
     material->AddProperty(&label, AI_MATKEY_NAME);
     material->AddProperty(&white, 1, AI_MATKEY_COLOR_DIFFUSE);
-    material->AddProperty(&dull, 1, AI_MATKEY_SHININESS);
 
     constexpr std::array slots{aiTextureType_DIFFUSE, aiTextureType_NORMALS, aiTextureType_AMBIENT};
     scene.mTextures = new aiTexture*[slots.size()];
     for (const MapFile& map : maps) {
         auto* texture = new aiTexture;
-        texture->mFilename = std::format("{}_{}.{}", name, map.role, map.extension);
+        texture->mFilename = formatted("{}_{}.{}", name, map.role, map.extension);
         texture->mWidth = map.bytes.size();  // with no height, this marks an encoded file
         texture->pcData = new aiTexel[map.bytes.size() / sizeof(aiTexel) + 1];
         std::ranges::copy(map.bytes, reinterpret_cast<char*>(texture->pcData));
@@ -100,7 +99,7 @@ void write_fbx(const std::filesystem::path& path, const Model& model, const Plac
     node->mNumMeshes = 1;
 
     Assimp::Exporter exporter;
-    const aiExportDataBlob* blob = exporter.ExportToBlob(&scene, "fbx");
+    const aiExportDataBlob* blob = exporter.ExportToBlob(&scene, "fbx", aiProcess_JoinIdenticalVertices);
     if (blob == nullptr) throw Error("Cannot write \"{}\": {}.", path.string(), exporter.GetErrorString());
     write_atomically(path, {static_cast<const char*>(blob->data), blob->size});
 }

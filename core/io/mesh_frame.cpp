@@ -44,7 +44,7 @@ Placement placement_of(const Asset& asset, const Region& region, MeshFormat form
     const double usual_metres = options.preset == ExportPreset::print ? 0.1 : 1;
     const double longest = std::max({asset.size.x, asset.size.y, asset.size.z});
     const Similarity file_from_upright{
-        .rotation = placement.z_up ? Mat3d::identity() : Mat3d{{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
+        .rotation = placement.z_up ? Mat3d::identity() : y_up_from_z_up,
         .scale = options.metres_per_unit.value_or(usual_metres / longest) * placement.units_per_metre};
     placement.file_from_region = file_from_upright * as_similarity(asset.upright_from_region);
     return placement;

@@ -15,6 +15,8 @@ MeshFormat mesh_format_of(const std::filesystem::path& path);
 
 bool holds_textures(MeshFormat format);
 
+constexpr Mat3d y_up_from_z_up{{1, 0, 0}, {0, 0, 1}, {0, -1, 0}};
+
 struct Placement {
     Similarity file_from_region;
     bool z_up = false;  // else y is up

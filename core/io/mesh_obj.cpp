@@ -1,7 +1,7 @@
 // Wavefront OBJ, with its MTL and maps beside it. Assimp's exporter would round far-off coordinates to floats.
-#include <format>
 
 #include "core/base/files.h"
+#include "core/base/format.h"
 #include "core/io/mesh_writers.h"
 #include "core/mesh/topology.h"
 
@@ -37,18 +37,18 @@ void write_vertices(std::ostream& out, const Model& model, const Seams& seams, c
     const int decimals = std::max(0, 8 - static_cast<int>(std::ceil(std::log10(size))));
     for (const std::uint32_t vertex : seams.vertex_at) {
         const Vec3d p = placement.point(mesh.positions[vertex]);
-        out << std::format("v {1:.{0}f} {2:.{0}f} {3:.{0}f}", decimals, p.x, p.y, p.z);
+        out << formatted("v {1:.{0}f} {2:.{0}f} {3:.{0}f}", decimals, p.x, p.y, p.z);
         if (!model.textured()) {
             const Vec3f colour = as_vector(mesh.colours[vertex]) / 255.0F;
-            out << std::format(" {:.3f} {:.3f} {:.3f}", colour.x, colour.y, colour.z);
+            out << formatted(" {:.3f} {:.3f} {:.3f}", colour.x, colour.y, colour.z);
         }
         out << '\n';
     }
     for (const Vec3f& normal : mesh.normals) {
         const Vec3f n = placement.direction(normal);
-        out << std::format("vn {:.4f} {:.4f} {:.4f}\n", n.x, n.y, n.z);
+        out << formatted("vn {:.4f} {:.4f} {:.4f}\n", n.x, n.y, n.z);
     }
-    for (const Uv& uv : mesh.uvs) out << std::format("vt {} {}\n", uv.u, uv.v);
+    for (const Uv& uv : mesh.uvs) out << formatted("vt {} {}\n", uv.u, uv.v);
 }
 
 void write_geometry(std::ostream& out, const Model& model, const Placement& placement, const std::string& name) {
@@ -74,15 +74,16 @@ void write_geometry(std::ostream& out, const Model& model, const Placement& plac
 void write_obj(const fs::path& path, const Model& model, const Placement& placement) {
     const std::string name = name_for(path);
     const std::vector<MapFile> maps = encode_maps(model, placement);
-    const auto name_of = [&](const MapFile& map) { return std::format("{}_{}.{}", name, map.role, map.extension); };
+    const auto name_of = [&](const MapFile& map) { return formatted("{}_{}.{}", name, map.role, map.extension); };
 
     std::vector<File> files{{path, [&](std::ostream& out) { write_geometry(out, model, placement, name); }}};
     for (const MapFile& map : maps) {
         files.push_back({path.parent_path() / name_of(map), [&map](std::ostream& out) { out << map.bytes; }});
     }
+    // Not "map_Bump", which some programs read as heights and Blender 3.4 reads as sRGB.
     const auto write_material = [&](std::ostream& out) {
         out << "newmtl surface\nKd 1 1 1\nKs 0.1 0.1 0.1\nNs 20\nillum 2\nmap_Kd " << name_of(maps[0])
-            << "\nmap_Bump -bm 1 " << name_of(maps[1]) << '\n';
+            << "\nnorm " << name_of(maps[1]) << '\n';
     };
     if (model.textured()) files.push_back({path.parent_path() / (name + ".mtl"), write_material});
     write_together(files);

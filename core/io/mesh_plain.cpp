@@ -1,7 +1,7 @@
 // Binary PLY and STL, which hold no textures. They are streamed, so a full surface needs no second copy.
-#include <format>
 
 #include "core/base/files.h"
+#include "core/base/format.h"
 #include "core/io/mesh_writers.h"
 #include "core/mesh/topology.h"
 
@@ -12,7 +12,7 @@ void write_ply(const std::filesystem::path& path, const Model& model, const Plac
     const Seams seams = find_seams(mesh);
     const bool wide = placement.needs_doubles(mesh);
     write_atomically(path, [&](std::ostream& out) {
-        out << std::format(
+        out << formatted(
             "ply\nformat binary_little_endian 1.0\ncomment Gradina\n"
             "element vertex {0}\nproperty {1} x\nproperty {1} y\nproperty {1} z\n"
             "property uchar red\nproperty uchar green\nproperty uchar blue\nproperty uchar alpha\n"

@@ -4,6 +4,7 @@
 #include <random>
 #include <unordered_map>
 
+#include "core/math/statistics.h"
 #include "core/mesh/topology.h"
 
 namespace gradina {
@@ -80,9 +81,7 @@ Ground fit_ground(const Mesh& mesh, const Region& region, float voxel) {
     for (const Vec3f& point : points) {
         if (const double error = std::abs(ground.height_of(point)); error < 6 * tolerance) errors.push_back(error);
     }
-    const auto median = errors.begin() + std::ssize(errors) / 2;
-    std::ranges::nth_element(errors, median);
-    ground.relief = voxel + 5 * *median;
+    ground.relief = voxel + 5 * median(errors);
     return ground;
 }
 

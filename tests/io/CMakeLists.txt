@@ -1,0 +1,1 @@
+gradina_tests(io gradina_io gradina_synthetic)

@@ -1,9 +1,9 @@
 #include "tools/synthetic/scene.h"
 
 #include <algorithm>
-#include <format>
 #include <numbers>
 
+#include "core/base/format.h"
 #include "tools/synthetic/noise.h"
 #include "tools/synthetic/render.h"
 
@@ -63,7 +63,7 @@ Scene make_scene(const Shoot& shoot) {
     for (int index = 0; index < shoot.views; ++index) {
         const Camera camera = orbit_camera(shoot, static_cast<double>(index) / shoot.views);
         scene.views.push_back(
-            {std::format("{:06}.png", index), camera, render(world_of(shoot.shape), camera, shoot.samples)});
+            {formatted("{:06}.png", index), camera, render(world_of(shoot.shape), camera, shoot.samples)});
     }
     return scene;
 }
