@@ -104,7 +104,7 @@ Asset bake_onto(Mesh remade, const SurfaceField& field, const Scene& scene, cons
     options.check();
     if (options.texture_size == 0)
         throw Error("Baking onto a mesh needs a texture: give a size, and export as GLB, OBJ or FBX.");
-    Subject subject = isolate_subject(field, scene, options.keep_ground, progress.part(0, 0.15));
+    Subject subject = isolate_subject(field, scene, options, progress.part(0, 0.15));
     Asset asset{.upright_from_region = subject.upright_from_region, .size = subject.size};
     move_onto(remade, bounds(subject.mesh.positions), likely_frames(asset, scene.region, options));
     const Baker baker(std::move(subject.mesh), scene, true, progress.part(0.15, 0.5));

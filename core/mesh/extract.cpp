@@ -3,10 +3,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
+#include <unordered_map>
 #include <utility>
 
 #include "core/base/thread_pool.h"
 #include "core/mesh/cube_cases.h"
+#include "core/mesh/simplify.h"
+#include "core/mesh/topology.h"
 
 namespace gradina {
 namespace {
@@ -52,14 +56,14 @@ public:
         std::ranges::sort(blocks_, {}, &Block::code);
     }
 
-    Mesh run() && {
+    Mesh run(std::size_t most_faces, const Progress& progress) && {
         ThreadPool pool;
-        const int count = static_cast<int>(blocks_.size());
-        pool.for_each(count, [&](int index, int /*worker*/) { survey(blocks_[index]); });
-        allocate();
-        pool.for_each(count, [&](int index, int /*worker*/) { write(blocks_[index]); });
-        compute_normals(mesh_);
-        return std::move(mesh_);
+        pool.for_each(static_cast<int>(blocks_.size()), [&](int index, int /*worker*/) { survey(blocks_[index]); });
+        number_parts();
+        Mesh mesh =
+            faces_ <= most_faces ? whole(pool) : thinned(pool, static_cast<double>(most_faces) / faces_, progress);
+        compute_normals(mesh);
+        return mesh;
     }
 
 private:
@@ -143,18 +147,14 @@ private:
         for_each_cell(signs, [&](const Vec3i& /*cell*/, const CubeCase& triangles) { block.faces += triangles.count; });
     }
 
-    void allocate() {
-        std::uint32_t vertices = 0, faces = 0;
+    void number_parts() {
         for (Block& block : blocks_) {
-            block.first_vertex = std::exchange(vertices, vertices + block.vertices);
-            block.first_face = std::exchange(faces, faces + block.faces);
+            block.first_vertex = std::exchange(vertices_, vertices_ + block.vertices);
+            block.first_face = std::exchange(faces_, faces_ + block.faces);
         }
-        mesh_.positions.resize(vertices);
-        mesh_.colours.resize(vertices);
-        mesh_.faces.resize(faces);
     }
 
-    void write_vertex(const Block& block, int edge) {
+    [[nodiscard]] std::pair<Vec3f, Rgba> vertex_of(const Block& block, int edge) const {
         constexpr float clearance = 0.01F;  // from lattice points, so that no two vertices coincide
         const int from = edge / 3;
         const Vec3i start{from % side, from / side % side, from / (side * side)};
@@ -165,37 +165,80 @@ private:
         const float t = std::fmin(std::fmax(near.distance[from] / (near.distance[from] - far.distance[to]), clearance),
                                   1 - clearance);
         const Vec3f lattice = (near.position * side + start).as<float>() + step.as<float>() * t;
-        const std::uint32_t vertex = block.vertex_on(edge);
-        mesh_.positions[vertex] = field_.origin + lattice * field_.voxel;
-        mesh_.colours[vertex] = as_rgba(as_vector(near.colour[from]) * (1 - t) + as_vector(far.colour[to]) * t);
+        return {field_.origin + lattice * field_.voxel,
+                as_rgba(as_vector(near.colour[from]) * (1 - t) + as_vector(far.colour[to]) * t)};
     }
 
-    void write(const Block& block) {
-        for (int word = 0; word < std::ssize(block.crossed); ++word) {
-            for (std::uint64_t bits = block.crossed[word]; bits != 0; bits &= bits - 1) {
-                write_vertex(block, 64 * word + std::countr_zero(bits));
-            }
-        }
+    // `number(owner, edge)` gives the number that a vertex is to have.
+    template <class Number>
+    void write_faces(const Block& block, Face* out, const Number& number) const {
         if (block.faces == 0) return;
-        Face* out = &mesh_.faces[block.first_face];
         for_each_cell(signs_of(block), [&](const Vec3i& cell, const CubeCase& triangles) {
             const auto vertex_on = [&](const CubeEdge& edge) {
                 const Vec3i start = cell + corner_offset(edge.corner);
-                return blocks_[block.around[holder_of(start)]].vertex_on(3 * index_of(start) + edge.axis);
+                return number(blocks_[block.around[holder_of(start)]], 3 * index_of(start) + edge.axis);
             };
-            for (int i = 0; i < triangles.count; ++i) {
+            for (int i = 0; i < triangles.count; ++i)
                 std::ranges::transform(triangles.triangles[i], out++->begin(), vertex_on);
-            }
         });
+    }
+
+    Mesh whole(ThreadPool& pool) const {
+        Mesh mesh{.positions = std::vector<Vec3f>(vertices_),
+                  .colours = std::vector<Rgba>(vertices_),
+                  .faces = std::vector<Face>(faces_)};
+        pool.for_each(static_cast<int>(blocks_.size()), [&](int index, int /*worker*/) {
+            const Block& block = blocks_[index];
+            std::uint32_t vertex = block.first_vertex;
+            for (int word = 0; word < std::ssize(block.crossed); ++word) {
+                for (std::uint64_t bits = block.crossed[word]; bits != 0; bits &= bits - 1, ++vertex) {
+                    std::tie(mesh.positions[vertex], mesh.colours[vertex]) =
+                        vertex_of(block, 64 * word + std::countr_zero(bits));
+                }
+            }
+            write_faces(block, mesh.faces.data() + block.first_face,
+                        [](const Block& owner, int edge) { return owner.vertex_on(edge); });
+        });
+        return mesh;
+    }
+
+    // With its own copies of the vertices that it shares with other runs.
+    [[nodiscard]] Mesh mesh_of(std::span<const Block> run) const {
+        Mesh mesh{.faces = std::vector<Face>(run.back().first_face + run.back().faces - run.front().first_face)};
+        std::unordered_map<std::uint32_t, std::uint32_t> numbers;
+        for (const Block& block : run) {
+            write_faces(block, mesh.faces.data() + (block.first_face - run.front().first_face),
+                        [&](const Block& owner, int edge) {
+                            const auto [entry, is_new] = numbers.try_emplace(owner.vertex_on(edge), numbers.size());
+                            if (is_new)
+                                std::tie(mesh.positions.emplace_back(), mesh.colours.emplace_back()) =
+                                    vertex_of(owner, edge);
+                            return entry->second;
+                        });
+        }
+        return mesh;
+    }
+
+    Mesh thinned(ThreadPool& pool, double share, const Progress& progress) const {
+        constexpr std::size_t run_length = 1024;
+        std::vector<Mesh> parts((blocks_.size() + run_length - 1) / run_length);
+        pool.for_each(static_cast<int>(parts.size()), [&](int index, int /*worker*/) {
+            progress.advance(static_cast<double>(index) / parts.size(), "Extracting the surface in blocks");
+            const std::span<const Block> rest = std::span(blocks_).subspan(index * run_length);
+            parts[index] = thin_evenly(mesh_of(rest.first(std::min(run_length, rest.size()))), share);
+        });
+        return stitch(std::move(parts));
     }
 
     const SurfaceField& field_;
     std::vector<Block> blocks_;
-    Mesh mesh_;
+    std::uint32_t vertices_ = 0, faces_ = 0;
 };
 
 }  // namespace
 
-Mesh extract_surface(const SurfaceField& field) { return Extraction(field).run(); }
+Mesh extract_surface(const SurfaceField& field, std::size_t most_faces, const Progress& progress) {
+    return Extraction(field).run(most_faces, progress);
+}
 
 }  // namespace gradina

@@ -12,13 +12,15 @@ namespace {
 
 constexpr double least_cosine = 0.96;  // the region's up is wrong by 16 degrees at most
 
-// About one vertex per `stride` square voxels of the upward surface near the guess.
-std::vector<Vec3f> level_points(const Mesh& mesh, const Region& region, std::size_t stride) {
+// One point for each `spacing` of area of the upward surface near the guess.
+std::vector<Vec3f> level_points(const Mesh& mesh, const Region& region, double spacing) {
     const double reach = 0.12 * length(region.half_size);
     std::vector<Vec3f> points;
-    for (std::size_t vertex = 0; vertex < mesh.positions.size(); vertex += stride) {
-        const Vec3f& point = mesh.positions[vertex];
-        if (mesh.normals[vertex].z > 0.7F && std::abs(point.z - *region.ground) < reach) points.push_back(point);
+    double area = 0;
+    for (const Face& face : mesh.faces) {
+        if (mesh.normals[face[0]].z < 0.7F || std::abs(mesh.positions[face[0]].z - *region.ground) > reach) continue;
+        area += mesh.area(face);
+        while (spacing * points.size() < area) points.push_back(mesh.centre(face));
     }
     return points;
 }
@@ -68,10 +70,10 @@ Ground refit(const Ground& plane, std::span<const Vec3f> points, double toleranc
 }  // namespace
 
 Ground fit_ground(const Mesh& mesh, const Region& region, float voxel) {
-    const std::size_t stride = mesh.positions.size() / 30'000 + 1;
-    const std::vector<Vec3f> points = level_points(mesh, region, stride);
-    const double footprint = 4 * region.half_size.x * region.half_size.y / (voxel * voxel);
-    if (static_cast<double>(points.size() * stride) <= 0.05 * footprint) return {{0, 0, 1}, *region.ground, voxel};
+    constexpr std::size_t full_floor = 10'000;  // points, if the ground covered the box's floor
+    const std::vector<Vec3f> points =
+        level_points(mesh, region, 4 * region.half_size.x * region.half_size.y / full_floor);
+    if (points.size() < full_floor / 20) return {{0, 0, 1}, *region.ground, voxel};
 
     const double tolerance = std::max<double>(voxel, 0.004 * length(region.half_size));
     Ground ground = best_random_plane(points, region, tolerance);

@@ -41,6 +41,13 @@ std::vector<Face> thin_in_blocks(const Mesh& mesh, std::span<const Face> faces, 
 
 }  // namespace
 
+Mesh thin_evenly(const Mesh& mesh, double share) {
+    if (mesh.faces.empty()) return mesh;
+    const auto target = static_cast<std::size_t>(share * mesh.faces.size());
+    return with_faces(mesh,
+                      collapse(mesh, mesh.faces, target, meshopt_SimplifyLockBorder | meshopt_SimplifyRegularize));
+}
+
 Mesh simplify(const Mesh& mesh, std::size_t faces, const Progress& progress) {
     const auto is_far_off = [&](const Mesh& m) {
         return m.faces.size() > std::max(3 * block_reduction * faces, 2 * block_faces);

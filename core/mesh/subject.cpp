@@ -1,6 +1,7 @@
 #include "core/mesh/subject.h"
 
 #include "core/base/error.h"
+#include "core/base/memory.h"
 #include "core/mesh/extract.h"
 #include "core/mesh/floaters.h"
 #include "core/mesh/holes.h"
@@ -9,6 +10,20 @@
 
 namespace gradina {
 namespace {
+
+Mesh extract_within_memory(const SurfaceField& field, const ExportOptions& options, const Progress& progress) {
+    constexpr double bytes_per_face = 220, bytes_per_texel = 28;  // at the peak of an export, with a margin
+    constexpr double ample_faces = 4e6;                           // for the maps of any budget to draw on
+    const double spare = spare_memory() - bytes_per_texel * options.texture_size * options.texture_size;
+    const double fitting = spare / bytes_per_face;
+    if (fitting < 2e5)
+        throw Error("There is too little free memory to export: close other programs, or ask for a smaller texture.");
+    const double wanted = options.faces ? std::max(ample_faces, 4.0 * *options.faces) : fitting;
+    Mesh mesh = extract_surface(field, static_cast<std::size_t>(std::min(wanted, fitting)), progress);
+    if (!options.faces && mesh.faces.size() > 0.95 * fitting)
+        progress.note("The surface was thinned to fit the free memory.");
+    return mesh;
+}
 
 void close_object(Mesh& mesh, const std::optional<Ground>& cut, float voxel) {
     const auto is_on_cut = [&](std::uint32_t vertex) {
@@ -44,11 +59,12 @@ Subject stand_upright(Mesh mesh, const Vec3d& up) {
 
 }  // namespace
 
-Subject isolate_subject(const SurfaceField& field, const Scene& scene, bool keep_ground, const Progress& progress) {
+Subject isolate_subject(const SurfaceField& field, const Scene& scene, const ExportOptions& options,
+                        const Progress& progress) {
     const bool is_object = scene.kind == SceneKind::object || scene.kind == SceneKind::turntable;
-    const bool isolate = is_object && !keep_ground;
+    const bool isolate = is_object && !options.keep_ground;
     progress.advance(0, "Extracting the surface");
-    Mesh mesh = extract_surface(field);
+    Mesh mesh = extract_within_memory(field, options, progress.part(0, 0.2));
 
     std::optional<Ground> ground;
     if (scene.region.ground && scene.kind != SceneKind::outdoor) ground = fit_ground(mesh, scene.region, field.voxel);

@@ -3,6 +3,7 @@
 
 #include "core/base/progress.h"
 #include "core/mesh/mesh.h"
+#include "core/mesh/options.h"
 #include "core/scene/scene.h"
 #include "core/scene/surface_field.h"
 
@@ -16,6 +17,9 @@ struct Subject {
 
 // The result is manifold, and the surface that stays has not moved. Unless its ground is kept, an object is cut from
 // the ground and is watertight. Rooms and outdoor scenes stay open. Throws an Error if nothing is left.
-Subject isolate_subject(const SurfaceField& field, const Scene& scene, bool keep_ground, const Progress& progress);
+//
+// A surface that is finer than a face budget can use, or than the memory can hold, is thinned as it is extracted.
+Subject isolate_subject(const SurfaceField& field, const Scene& scene, const ExportOptions& options,
+                        const Progress& progress);
 
 }  // namespace gradina

@@ -59,6 +59,22 @@ Seams find_seams(const Mesh& mesh) {
     return seams;
 }
 
+Mesh stitch(std::vector<Mesh> parts) {
+    Mesh all;
+    for (Mesh& slot : parts) {
+        const Mesh part = std::move(slot);
+        const std::uint32_t first = all.positions.size();
+        all.positions.insert(all.positions.end(), part.positions.begin(), part.positions.end());
+        all.colours.insert(all.colours.end(), part.colours.begin(), part.colours.end());
+        for (const auto& [a, b, c] : part.faces) all.faces.push_back({first + a, first + b, first + c});
+    }
+    const Seams seams = find_seams(all);
+    for (Face& face : all.faces) {
+        for (std::uint32_t& vertex : face) vertex = seams.vertex_at[seams.place_of[vertex]];
+    }
+    return with_faces(all, std::move(all.faces));
+}
+
 std::vector<Loop> hole_rims(const Mesh& mesh) {
     // Round a vertex, every neighbour ends one face and starts the next, but for the two on a rim. So a sum of
     // differences, and one of differences of squares, cancel down to those two: a - b and a^2 - b^2.

@@ -75,6 +75,9 @@ struct Seams {
 };
 Seams find_seams(const Mesh& mesh);
 
+// One mesh of the parts' positions, colours and faces, joined where their vertices coincide.
+Mesh stitch(std::vector<Mesh> parts);
+
 // Vertex numbers round a hole, in the direction that faces which filled it would run.
 using Loop = std::vector<std::uint32_t>;
 

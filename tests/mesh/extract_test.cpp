@@ -41,6 +41,16 @@ TEST(Extract, IsWatertightOnRandomValuesAndExactZeros) {
     }
 }
 
+TEST(Extract, WorksInBlocksUnderALimitAndLeavesNoCracks) {
+    const SurfaceField field =
+        synthetic::sample_field([](const Vec3f& p) { return length(p) - 1; }, {1.1F, 1.1F, 1.1F}, 0.01F);
+    ASSERT_GT(field.bricks.size(), 3000U);
+    const Mesh mesh = extract_surface(field, 40'000);
+    EXPECT_NEAR(mesh.faces.size(), 40'000, 400);
+    EXPECT_EQ(flaws_of(mesh).open_edges, 0);
+    for (const Face& face : mesh.faces) ASSERT_NEAR(length(mesh.centre(face)), 1, 0.002);
+}
+
 TEST(Extract, StopsWhereTheBricksEnd) {
     SurfaceField field = unit_ball();
     std::erase_if(field.bricks, [](const auto& brick) { return brick.position.x > 2; });

@@ -18,7 +18,7 @@ constexpr float voxel = 0.02F;
 class IsolateSubject : public testing::Test {
 protected:
     [[nodiscard]] Subject isolate(const Solid& solid, bool keep_ground = false) const {
-        return isolate_subject(field_of(solid, scene.region, voxel), scene, keep_ground, {});
+        return isolate_subject(field_of(solid, scene.region, voxel), scene, {.keep_ground = keep_ground}, {});
     }
 
     // The farthest that any vertex above the base is from the figure, in voxels.
@@ -110,7 +110,7 @@ TEST_F(IsolateSubject, LeavesTheOpeningOfARingOpen) {
 TEST_F(IsolateSubject, KeepsARoomsWallsFacingInward) {
     scene = synthetic::make_scene({.shape = Shape::room, .width = 40, .height = 30, .samples = 1});
     const Solid room = solid_of(Shape::room, scene.region);
-    const Mesh mesh = isolate_subject(field_of(room, scene.region, 0.07F), scene, false, {}).mesh;
+    const Mesh mesh = isolate_subject(field_of(room, scene.region, 0.07F), scene, {}, {}).mesh;
     EXPECT_TRUE(flaws_of(mesh).manifold());
     EXPECT_GT(area_of(mesh), 28);
     for (const Face& face : mesh.faces) {
@@ -122,7 +122,7 @@ TEST_F(IsolateSubject, KeepsARoomsWallsFacingInward) {
 
 TEST_F(IsolateSubject, SaysSoIfThereIsOnlyGround) {
     EXPECT_THROW((void)isolate([&](const Vec3f& p) { return p.z - floor; }), Error);
-    EXPECT_THROW(isolate_subject({}, scene, false, {}), Error);
+    EXPECT_THROW(isolate_subject({}, scene, {}, {}), Error);
 }
 
 TEST_F(IsolateSubject, IsWatertightOnAnyTangle) {
