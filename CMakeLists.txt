@@ -6,6 +6,7 @@ option(GRADINA_ENGINE_ONLY "Build only the engine, its tests and its benchmark: 
 
 include(cmake/settings.cmake)
 include(cmake/layers.cmake)
+include(cmake/torch.cmake)
 
 # Each layer may use only those before it.
 foreach(layer base math scene kernels train cpu)

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/train/training.h"
 
@@ -10,6 +11,9 @@ namespace gradina {
 
 // Takes "auto", "cpu", "cpu:N" or GPU numbers such as "0,1". Throws an Error at once if they cannot be had.
 OpenRanks choose_devices(std::string_view choice);
+
+// By GPU number. Empty in the CPU build, and with no driver.
+std::vector<std::string> gpu_names();
 
 // One line on what this machine can train with.
 std::string describe_machine();

@@ -1,0 +1,1 @@
+gradina_layer(kernels PUBLIC gradina_math)

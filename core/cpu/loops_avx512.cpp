@@ -1,0 +1,9 @@
+#include "core/math/pack.h"
+
+#include "core/cpu/loops_for.h"
+
+namespace gradina::cpu {
+
+const Loops avx512_loops = LoopsFor<lanes::GRADINA_SIMD::Pack>::loops;
+
+}  // namespace gradina::cpu

@@ -1,0 +1,118 @@
+// Kernels that look at the model without teaching it.
+#pragma once
+
+#include "core/kernels/train_rays.h"
+
+namespace gradina::kernels {
+
+// Finds what each tile of each view looks at. Groups are views, items are tiles.
+struct Survey {
+    Lattice lattice;
+    Photos photos;
+    // x: the slot that the tile's middle ray first comes near, or -1. y: the height at which it does.
+    // z: the distance along the ray to the surface, or -1. w: 1 if the photo's pixel may be used.
+    Quad<float>* findings;
+    int items;
+
+    template <class F>
+    GRADINA_INLINE void run(int view_index, int first_item) const {
+        const ViewGeometry& view = photos.views[view_index];
+        const Blocks blocks(view, tile_side);
+        const Int<F> block = count_from<F>(first_item);
+        const Pixel<F> pixel = blocks.centre<F>(block);
+        const Ray<F> ray = ray_through(view, pixel);
+        const Stretch<F> stretch = inside_box(ray, lattice.extent());
+        const Mask<F> enters = both(block < blocks.count(), stretch.from < stretch.to);
+
+        PathPoint<F> point;
+        point.along = stretch.from;
+        const Mask<F> near = approach(lattice, ray, stretch.to, distance_limit - 0.5F, F(0.0F), enters, point);
+        const Mask<F> buried = both(point.along <= stretch.from, point.sample.distance < 0.0F);
+        const Vec3<F> position = ray.at(point.along + 2.0F);
+        const Int<F> slot = max(find_place(lattice, position).entry, point.cell.corner[0] / brick_quads);
+        const Mask<F> hits = approach(lattice, ray, stretch.to, 0.25F, F(0.0F), near, point);
+        store(findings + static_cast<std::ptrdiff_t>(view_index) * items + first_item,
+              Quad<F>{select(both(near, !buried), to_real<F>(slot), -1.0F), position.z,
+                      select(both(hits, !buried), point.along, -1.0F), photo_colour(photos, view_index, pixel).w});
+    }
+};
+
+// Reads the lattice at the points of other bricks. Groups are those bricks, items are their first points.
+struct Resample {
+    Lattice lattice;
+    const Vec3f* origins;  // of the other bricks, in this lattice
+    float spacing;         // of their points, in this lattice's voxels
+    Quad<float>* values;   // with distances in their voxels
+    int quads_per_brick;
+
+    template <class F>
+    GRADINA_INLINE void run(int brick, int first_point) const {
+        const Vec3<Int<F>> p = point_in_brick(count_from<F>(first_point));
+        const Vec3<F> position = origins[brick].as<F>() + Vec3<F>{to_real<F>(p.x), to_real<F>(p.y), to_real<F>(p.z)} * F(spacing);
+        const Sample<F> sample = read(lattice, voxel_cell(lattice, find_place(lattice, position)));
+        store(values + static_cast<std::ptrdiff_t>(brick) * quads_per_brick + first_point,
+              Quad<F>{sample.albedo.x, sample.albedo.y, sample.albedo.z,
+                      clamp(sample.distance * (1 / spacing), -distance_limit, distance_limit)});
+    }
+};
+
+// Draws the model. One group, whose items are pixels: colour times coverage in xyz, coverage in w.
+struct Render {
+    Lattice lattice;
+    const float* shared;
+    ViewGeometry view;
+    float softness;
+    float gloss;
+    Quad<float>* pixels;
+
+    template <class F>
+    GRADINA_INLINE void run(int /*group*/, int first_pixel) const {
+        const Ray<F> ray = ray_through(view, Blocks(view, 1).centre<F>(count_from<F>(first_pixel)));
+        Path<F> path;
+        trace(lattice, ray, softness, F(0.5F), Mask<F>(true), path);
+        Vec3<F> colour{};
+        for (int k = 0; k < path.count; ++k) {
+            const Segment<F>& segment = path.segments[k];
+            const Encounter<F> encounter(segment);
+            const Shading<F> shading(lattice, shared, gloss, view, ray, encounter);
+            const F stopped = segment.light - segment.points[segment.count - 1].light;
+            colour += (scale(encounter.albedo, shading.diffuse()) + shading.sheen()) * stopped;
+        }
+        store(pixels + first_pixel, Quad<F>{colour.x, colour.y, colour.z, 1.0F - path.light});
+    }
+};
+
+// The lit colour of each point of some bricks, as seen head-on. Groups are bricks, items are their points.
+struct LightPoints {
+    Lattice lattice;
+    const float* shared;
+    const Vec3i* positions;
+    ViewGeometry view;  // only its lighting frame is used
+    float gloss;
+    int* colours;  // RGBA bytes
+
+    template <class F>
+    GRADINA_INLINE void run(int brick, int first_point) const {
+        const Vec3<Int<F>> p = point_in_brick(count_from<F>(first_point)) + (positions[brick] * brick_side).as<Int<F>>();
+        const Vec3<F> position{to_real<F>(p.x), to_real<F>(p.y), to_real<F>(p.z)};
+        Segment<F> segment;
+        segment.count = 1;
+        segment.light = 1.0F;
+        PathPoint<F>& point = segment.points[0];
+        point.along = point.light = 0.0F;
+        point.sample = read(lattice, voxel_cell(lattice, find_place(lattice, position)));
+        Vec3<F> colour = point.sample.albedo;
+        if (any(abs(point.sample.distance) < 2.0F)) {
+            const Vec3<F>& slope = point.sample.slope;
+            const Ray<F> ray{position, -slope / sqrt(dot(slope, slope) + 1e-4F)};
+            const Shading<F> shading(lattice, shared, gloss, view, ray, Encounter<F>(segment));
+            colour = scale(colour, shading.diffuse()) + shading.sheen();
+        }
+        Int<F> bytes = -(1 << 24);
+        GRADINA_UNROLL
+        for (int k = 0; k < 3; ++k) bytes += to_int(clamp(colour[k], 0.0F, 1.0F) * 255.0F + 0.5F) * (1 << (8 * k));
+        store(colours + static_cast<std::ptrdiff_t>(brick) * brick_points + first_point, bytes);
+    }
+};
+
+}  // namespace gradina::kernels

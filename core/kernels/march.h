@@ -1,0 +1,190 @@
+// Walks rays through the lattice, and records the points near the surface that decide what a ray sees.
+#pragma once
+
+#include "core/kernels/view.h"
+
+namespace gradina::kernels {
+
+#ifndef POINTS
+#define POINTS 7
+#endif
+constexpr int points_per_segment = POINTS;
+constexpr int most_segments = 3;
+constexpr int most_march_steps = 400;
+
+// NeuS's sigmoid (Wang et al. 2021) as a smooth step that is exactly 0 and 1 beyond `softness` voxels from the
+// surface, so that a few points cover all of it.
+template <class F>
+struct Clearness {
+    F value;
+    F by_distance;
+
+    GRADINA_INLINE Clearness(F distance, float softness) {
+        const F x = clamp(distance * (1 / softness), -1.0F, 1.0F);
+        value = 0.5F + x * (0.75F - 0.25F * x * x);
+        by_distance = (1.0F - x * x) * (0.75F / softness);
+    }
+};
+
+// The share of a ray that gets from one point to the next: one minus NeuS's opacity.
+template <class F>
+GRADINA_INLINE F passing(F clear_before, F clear_after) {
+    return min(clear_after / max(clear_before, 1e-6F), 1.0F);
+}
+
+template <class F>
+struct PathPoint {
+    F along;  // the distance along the ray
+    Cell<F> cell;
+    Sample<F> sample;
+    F clear;
+    F light;  // the share of the ray that gets past this point
+};
+
+// Consecutive points of one encounter with the surface. They are shaded together.
+template <class F>
+struct Segment {
+    PathPoint<F> points[points_per_segment];
+    int count;
+    F light;        // the share of the ray that arrives
+    Mask<F> live;   // lanes that take part
+    Mask<F> fresh;  // lanes that come from clear space, not straight from the last segment
+};
+
+template <class F>
+struct Path {
+    Segment<F> segments[most_segments];
+    int count;
+    F light;          // the share of the ray that is left at the end
+    Mask<F> valid;    // the ray enters the lattice in clear space
+    Mask<F> escaped;  // it also leaves in clear space, so what is left sees the background
+};
+
+// The distance to go through empty space, from a place whose table entry is negative.
+template <class F>
+GRADINA_INLINE F leap(const Place<F>& place, const Vec3<F>& per_direction) {
+    const F spare = to_real<F>(-1 - place.entry) * static_cast<float>(brick_side);
+    F least = 1e9F;
+    GRADINA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+        const F local = to_real<F>(place.point[axis] & 7) + place.fraction[axis];
+        const F room = select(per_direction[axis] > 0.0F, static_cast<float>(brick_side) - local, local);
+        least = min(least, (room + spare) * abs(per_direction[axis]));
+    }
+    return least + 0.25F;
+}
+
+// The step that lowers the distance by about `drop`. It is longer at a glancing angle, but cannot skip a thin part.
+template <class F>
+GRADINA_INLINE F step_for(F drop, const Sample<F>& sample, const Vec3<F>& direction) {
+    const F descent = clamp(-dot(sample.slope, direction), 0.25F, 1.5F);
+    return min(drop / descent, max(sample.distance, 0.0F) + 1.5F);
+}
+
+// Moves the `moving` lanes of `point.along` on until the distance is below `stop`, aiming at `aim`, or the ray ends.
+// Leaves the cell and sample of every lane in `point`, and returns the lanes that stopped near the surface.
+template <class F>
+GRADINA_INLINE Mask<F> approach(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, F end, float stop, F aim,
+                                Mask<F> moving, PathPoint<F>& point) {
+    const Vec3<F> per_direction = reciprocal(ray.direction);
+    Mask<F> arrived = false;
+    for (int steps = 0;; ++steps) {
+        const Place<F> place = find_place(lattice, ray.at(point.along));
+        const Mask<F> empty = place.entry < 0;
+        moving = both(moving, point.along < end, Mask<F>(steps < most_march_steps));
+        F step = leap(place, per_direction);
+        if (any(both(moving, !empty)) || !any(moving)) {
+            point.cell = voxel_cell(lattice, place);
+            point.sample = read(lattice, point.cell);
+            arrived = either(arrived, both(moving, point.sample.distance < stop));
+            moving = both(moving, !arrived);
+            if (!any(moving)) return arrived;
+            step = select(empty, step, max(step_for(point.sample.distance - aim, point.sample, ray.direction), 0.3F));
+        }
+        point.along = select(moving, min(point.along + step, end), point.along);
+    }
+}
+
+// Fills a segment on from its first point, and returns the share of the ray that gets through.
+template <class F>
+GRADINA_INLINE F cross_surface(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, F end, float softness, float drop,
+                               Segment<F>& segment) {
+    PathPoint<F>* point = segment.points;
+    point->clear = Clearness<F>(point->sample.distance, softness).value;
+    point->light = select(both(segment.live, segment.fresh), segment.light * point->clear, segment.light);
+    for (segment.count = 1; segment.count < points_per_segment; ++segment.count) {
+        const PathPoint<F>& last = *point;
+        const Mask<F> going = both(segment.live, last.light > 0.0F, last.along < end);
+        if (!any(both(going, last.sample.distance < softness + 2 * drop))) break;
+        ++point;
+        const F step = step_for(max(last.sample.distance - softness, F(drop)), last.sample, ray.direction);
+        point->along = select(going, min(last.along + step, end), last.along);
+        point->cell = voxel_cell(lattice, find_place(lattice, ray.at(point->along)));
+        point->sample = read(lattice, point->cell);
+        point->clear = Clearness<F>(point->sample.distance, softness).value;
+        point->light = select(going, last.light * passing(last.clear, point->clear), last.light);
+    }
+    return point->light;
+}
+
+// `jitter` in [0, 1) moves the points along the ray.
+template <class F>
+GRADINA_INLINE void trace(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, float softness, F jitter,
+                          Mask<F> wanted, Path<F>& path) {
+    constexpr float least_light = 0.02F;
+    const float drop = 2 * softness / (points_per_segment - 2);
+    const Stretch<F> stretch = inside_box(ray, lattice.extent());
+    path.valid = both(wanted, stretch.from < stretch.to);
+    path.light = 1.0F;
+    F along = stretch.from;
+    F clear = 1.0F;
+    for (path.count = 0; path.count < most_segments; ++path.count) {
+        const Mask<F> going = both(path.valid, path.light > least_light, along < stretch.to);
+        if (!any(going)) break;
+        Segment<F>& segment = path.segments[path.count];
+        PathPoint<F>& first = segment.points[0];
+        first.along = along;
+        segment.live = approach(lattice, ray, stretch.to, softness + drop, softness + (jitter - 0.25F) * drop, going, first);
+        along = first.along;
+        if (path.count == 0) {
+            path.valid = both(path.valid, either(along > stretch.from, first.sample.distance > softness));
+            segment.live = both(segment.live, path.valid);
+        }
+        if (!any(segment.live)) break;
+        segment.light = path.light;
+        segment.fresh = clear >= 1.0F;
+        path.light = cross_surface(lattice, ray, stretch.to, softness, drop, segment);
+        const PathPoint<F>& last = segment.points[segment.count - 1];
+        along = last.along;
+        clear = select(segment.live, last.clear, clear);
+    }
+    path.escaped = both(along >= stretch.to, clear >= 1.0F);
+}
+
+// What the points of a segment show on average, each weighted by the light that it stops.
+template <class F>
+struct Encounter {
+    F weights[points_per_segment];  // the light stopped between two points is shared between them
+    F per_total;                    // one over the sum of the weights
+    F along;
+    Vec3<F> slope;
+    Vec3<F> albedo;
+
+    GRADINA_INLINE explicit Encounter(const Segment<F>& segment) : along(0.0F), slope{}, albedo{} {
+        const PathPoint<F>* points = segment.points;
+        weights[0] = segment.light - points[0].light;
+        for (int i = 1; i < segment.count; ++i) {
+            weights[i] = (points[i - 1].light - points[i].light) * 0.5F;
+            weights[i - 1] += weights[i];
+        }
+        per_total = 1.0F / max(segment.light - points[segment.count - 1].light, 1e-6F);
+        for (int i = 0; i < segment.count; ++i) {
+            const F share = weights[i] * per_total;
+            along += points[i].along * share;
+            slope += points[i].sample.slope * share;
+            albedo += points[i].sample.albedo * share;
+        }
+    }
+};
+
+}  // namespace gradina::kernels

@@ -1,0 +1,116 @@
+// The training kernel: draws a tile of pixels, traces their rays, and adds the gradient of their loss to a sink.
+//
+// A sink is the back end's way to sum gradients. It has
+//   add_to_lattice(quad index, quad, mask)        add_to_shared_quad(quad index, quad, mask)
+//   add_to_weight(index, value)                   add_to_shared(index, value)
+// where the last two sum over the lanes.
+#pragma once
+
+#include "core/kernels/ray_loss.h"
+
+namespace gradina::kernels {
+
+// A tile's 16 rays go through every other pixel, so that it covers more surface and a voxel hears from more views.
+constexpr int tile_side = 8;
+
+// The shared parameters are few, so one tile in this many is enough to teach them.
+constexpr int tiles_per_shared_lesson = 4;
+
+struct Tile {
+    int view;
+    int block;  // of Blocks(view, tile_side)
+};
+
+// Each view's picture of what lies outside the lattice.
+struct Backdrops {
+    static constexpr int side = 96;
+    const Quad<float>* pixels;
+};
+
+// A compact part of the surface, and what one step does there. Sections of a step share no brick.
+struct Section {
+    int first_owned, end_owned;  // slots
+    int first_due, end_due;      // the owned slots that this step updates
+    int first_tile, end_tile;    // the stretch of the tile list to draw from, evenly
+    int draws;
+};
+
+template <class S>
+struct TrainRaysOf {
+    LatticeOf<S> lattice;
+    const S* shared;
+    Photos photos;
+    Backdrops backdrops;
+    const Tile* tiles;  // in the order of the bricks that they look at
+    LossSettings settings;
+    unsigned seed;
+
+    template <class F, class Sink>
+    GRADINA_INLINE void run(const Section& section, int draw, int first_ray, Sink& sink) const {
+        const int dice = scramble(section.first_tile + draw * 7919, seed);
+        const long long tile_count = section.end_tile - section.first_tile;
+        const long long picked = (draw * 4096LL + (dice & 4095)) * tile_count / (section.draws * 4096LL);
+        const Tile tile = tiles[section.first_tile + picked];
+        const ViewGeometry& view = photos.views[tile.view];
+        const Pixel<float> centre = Blocks(view, tile_side).centre<float>(tile.block);
+        const Int<F> ray = count_from<F>(first_ray);
+        const Pixel<F> pixel{to_real<F>((ray & 3) * 2 + (dice >> 12 & 1)) + (centre.u - 3.5F),
+                             to_real<F>((ray >> 2) * 2 + (dice >> 13 & 1)) + (centre.v - 3.5F)};
+        descend(tile.view, pixel, random_fraction<F>(ray, dice), (dice >> 14) % tiles_per_shared_lesson == 0, sink);
+    }
+
+    template <class F, class Sink>
+    GRADINA_INLINE void descend(int view_index, const Pixel<F>& pixel, F jitter, bool to_shared, Sink& sink) const {
+        const ViewGeometry& view = photos.views[view_index];
+        const Quad<F> colour = photo_colour(photos, view_index, pixel);
+        const Ray<F> ray = ray_through(view, pixel);
+        const F radius2 = radius_squared(view, pixel);
+        const F vignette = (radius2 * shared[offset::vignette + 1] + shared[offset::vignette]) * radius2 + 1.0F;
+        const S* of_view = shared + offset::of_view(view_index);
+        const Observation<F> seen{refined(ray, view, of_view), colour.xyz(),
+                                  three_from<F>(of_view + offset::exposure) + Vec3<F>{vignette, vignette, vignette},
+                                  backdrop(view_index, pixel)};
+        Path<F> path;
+        trace(lattice, seen.ray, settings.softness, jitter, colour.w > 0.0F, path);
+        RayLoss<F, Sink> loss(lattice, shared, settings, view, seen, to_shared, sink);
+        const F error = loss.descend(path);
+        if (!to_shared) return;
+
+        const ViewGradient<F>& by = loss.by_view();
+        const Vec3<F> by_turn = cross(ray.direction, by.direction);
+        const int first = offset::of_view(view_index);
+        for (int k = 0; k < 3; ++k) {
+            sink.add_to_shared(first + offset::exposure + k, by.gain[k]);
+            sink.add_to_shared(first + offset::turn + k, by_turn[k]);
+            sink.add_to_shared(first + offset::shift + k, by.origin[k] * view.reach);
+        }
+        const F by_vignette = (by.gain.x + by.gain.y + by.gain.z) * radius2;
+        sink.add_to_shared(offset::vignette, by_vignette);
+        sink.add_to_shared(offset::vignette + 1, by_vignette * radius2);
+        sink.add_to_shared(offset::loss, error);
+        sink.add_to_shared(offset::loss + 1, select(path.valid, F(1.0F), 0.0F));
+    }
+
+    // 1 in the picture's corners.
+    template <class F>
+    GRADINA_INLINE static F radius_squared(const ViewGeometry& view, const Pixel<F>& pixel) {
+        return (square(pixel.u - view.cx) + square(pixel.v - view.cy)) *
+               (4.0F / static_cast<float>(view.width * view.width + view.height * view.height));
+    }
+
+    template <class F>
+    [[nodiscard]] GRADINA_INLINE Vec3<F> backdrop(int view_index, const Pixel<F>& pixel) const {
+        constexpr int side = Backdrops::side;
+        const ViewGeometry& view = photos.views[view_index];
+        const Square<F> square(pixel.u * (side / static_cast<float>(view.width)) - 0.5F,
+                               pixel.v * (side / static_cast<float>(view.height)) - 0.5F, side, side);
+        const Quad<float>* picture = backdrops.pixels + view_index * side * side;
+        return square.blend(gather(picture, square.first).xyz().template as<F>(),
+                            gather(picture + 1, square.first).xyz().template as<F>(),
+                            gather(picture + side, square.first).xyz().template as<F>(),
+                            gather(picture + side + 1, square.first).xyz().template as<F>());
+    }
+};
+using TrainRays = TrainRaysOf<float>;
+
+}  // namespace gradina::kernels

@@ -1,0 +1,64 @@
+#include "core/train/photo_set.h"
+
+#include <ATen/ops/_upsample_bicubic2d_aa.h>
+
+#include <algorithm>
+
+namespace gradina {
+namespace {
+
+Pinhole shrunk(const Pinhole& lens, double factor) {
+    constexpr int least_side = 16;
+    if (factor > 0.85) return lens;  // too little gain to be worth blurring it
+    const auto side = [&](int full) { return std::max(least_side, static_cast<int>(std::lround(full * factor))); };
+    return lens.resized(side(lens.width), side(lens.height));
+}
+
+at::Tensor resized(const Image& image, int width, int height) {
+    at::Tensor whole = at::from_blob(const_cast<Rgba*>(image.pixels.data()), {image.height, image.width, 4}, at::kByte);
+    if (width == image.width && height == image.height) return whole;
+    return at::_upsample_bicubic2d_aa(whole.unsqueeze(0).permute({0, 3, 1, 2}), {height, width}, false)[0].permute({1, 2, 0});
+}
+
+}  // namespace
+
+PhotoSet::PhotoSet(const Scene& scene, const std::vector<int>& views, const LatticeFrame& frame,
+                   double pixels_per_voxel, c10::Device device) {
+    const std::vector<double> reaches = view_reaches(scene);
+    for (const int index : views) {
+        Camera camera = in_region_frame(scene.views[index].camera, scene.region);
+        camera.lens = shrunk(camera.lens, pixels_per_voxel * reaches[index] / (camera.lens.fx * frame.voxel));
+        views_.push_back(view_geometry(camera, reaches[index], frame, scene.kind));
+    }
+    device_views_ = upload(views_, device);
+    colours_ = zeros_on(device, {count(), most_blocks(1), 4}, at::kByte);
+    greys_ = zeros_on(device, {count(), most_blocks(1)});
+    const at::Tensor grey_from_bytes = upload<float>({0.3F, 0.5F, 0.2F, 0}, device).flatten() / 255;
+    for (int k = 0; k < count(); ++k) {
+        const at::Tensor bytes = picture(k).copy_(resized(scene.views[views[k]].image, views_[k].width, views_[k].height)).view({-1, 4});
+        greys_[k].narrow(0, 0, bytes.size(0)).copy_(bytes.to(at::kFloat).mv(grey_from_bytes));
+    }
+}
+
+kernels::Photos PhotoSet::on_device() const {
+    return {data_of<kernels::ViewGeometry>(device_views_), data_of<int>(colours_), data_of<float>(greys_), colours_.size(1)};
+}
+
+int PhotoSet::most_blocks(int side) const {
+    int most = 0;
+    for (const kernels::ViewGeometry& view : views_) most = std::max(most, kernels::Blocks(view, side).count());
+    return whole_bundles(most);
+}
+
+at::Tensor PhotoSet::picture(int view) const {
+    const kernels::ViewGeometry& geometry = views_[view];
+    return colours_[view].narrow(0, 0, geometry.width * geometry.height).view({geometry.height, geometry.width, 4});
+}
+
+std::vector<int> spread_views(int count, int most) {
+    std::vector<int> views(std::min(count, most));
+    for (std::size_t k = 0; k < views.size(); ++k) views[k] = static_cast<int>(k * count / views.size());
+    return views;
+}
+
+}  // namespace gradina

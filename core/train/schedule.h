@@ -1,0 +1,46 @@
+// Everything that changes as training goes, as a function of its progress from 0 to 1.
+#pragma once
+
+#include "core/kernels/ray_loss.h"
+#include "core/kernels/regularise.h"
+#include "core/scene/scene.h"
+#include "core/train/options.h"
+
+namespace gradina {
+
+constexpr int level_count = 3;
+
+int level_at(double progress);
+
+// The voxel of the stereo start and the first level, in world units.
+double coarsest_voxel(const Scene& scene);
+
+// How much work a run does.
+struct Budget {
+    double finest_voxel = 0;  // in world units
+    double rays = 0;
+};
+
+// `area` is that of the surface which is seen, in world units.
+Budget budget_for(Quality quality, const Scene& scene, double area);
+Budget budget_for(double rays, const Scene& scene, double area);
+
+double voxel_at(int level, double coarsest, double finest);
+
+// The rays that each square voxel of surface gets between two updates.
+double rays_per_voxel();
+
+struct StepSettings {
+    kernels::LossSettings loss;
+    kernels::PriorSettings priors;
+    float distance_rate;
+    float albedo_rate;
+    float probe_rate;
+    float shared_rate;  // factors on the shared parameters' own rates
+    float camera_rate;
+};
+
+// `sweeps` counts those since the optimiser last started afresh.
+StepSettings settings_at(double progress, double sweeps);
+
+}  // namespace gradina

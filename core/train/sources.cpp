@@ -1,0 +1,76 @@
+#include "core/train/sources.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include "core/train/knob.h"
+
+namespace gradina {
+namespace {
+
+using namespace kernels;
+
+// Points in the lattice at about the distance of the view's subject.
+std::vector<Vec3f> likely_points(const ViewGeometry& view, const Vec3f& extent) {
+    std::vector<Vec3f> points;
+    const Blocks blocks(view, std::max(view.width, view.height) / 12 + 1);
+    for (int block = 0; block < blocks.count(); ++block) {
+        const Ray<float> ray = ray_through(view, blocks.centre<float>(block));
+        const auto [from, to] = inside_box(ray, extent);
+        if (from < to) points.push_back(ray.at(std::clamp(view.reach, from, to)));
+    }
+    return points;
+}
+
+// A narrow angle tells little of depth; a wide one changes how a patch looks.
+float worth_of_angle(float radians) {
+    const float best = KNOB(source_angle, 12) * std::numbers::pi_v<float> / 180;
+    const float ratio = radians / best;
+    return ratio < 1 ? ratio * ratio : 1 / (1 + 0.3F * (ratio - 1) * (ratio - 1));
+}
+
+float worth_as_source(const ViewGeometry& view, const ViewGeometry& other, const std::vector<Vec3f>& points) {
+    float sum = 0;
+    for (const Vec3f& point : points) {
+        const Vec3f there = to_camera(other, point);
+        if (there.z <= 0 || !frames(other, project(other, there))) continue;
+        const float cosine = dot(normalized(point - view.centre), normalized(point - other.centre));
+        const float scale = other.fx / there.z * to_camera(view, point).z / view.fx;
+        sum += worth_of_angle(std::acos(std::min(cosine, 1.0F))) * std::min(scale, 1 / scale);
+    }
+    return sum;
+}
+
+Source relate(const ViewGeometry& view, const ViewGeometry& other, int other_index) {
+    const Mat3f ray_from_pixel{{1 / view.fx, 0, -view.cx / view.fx}, {0, 1 / view.fy, -view.cy / view.fy}, {0, 0, 1}};
+    const Mat3f lens{{other.fx, 0, other.cx}, {0, other.fy, other.cy}, {0, 0, 1}};
+    const Mat3f pixel_from_lattice = lens * other.camera_from_lattice;
+    return {other_index, pixel_from_lattice * transposed(view.camera_from_lattice) * ray_from_pixel,
+            pixel_from_lattice * (view.centre - other.centre)};
+}
+
+}  // namespace
+
+std::vector<Source> choose_sources(const std::vector<ViewGeometry>& views, const Vec3f& extent) {
+    std::vector<Source> sources;
+    for (const ViewGeometry& view : views) {
+        const std::vector<Vec3f> points = likely_points(view, extent);
+        std::vector<float> worths;
+        worths.reserve(views.size());
+        for (const ViewGeometry& other : views) worths.push_back(&other == &view ? -1 : worth_as_source(view, other, points) + 1e-6F);
+        for (int k = 0; k < sources_per_view; ++k) {
+            const auto best = static_cast<int>(std::ranges::max_element(worths) - worths.begin());
+            sources.push_back(relate(view, views[best], best));
+            // Views on the side already chosen are blocked by the same things, so they lose worth.
+            const Vec3f side = views[best].centre - view.centre;
+            for (std::size_t other = 0; other < views.size(); ++other) {
+                const Vec3f offset = views[other].centre - view.centre;
+                if (dot(offset, side) > 0.8F * length(offset) * length(side)) worths[other] *= 0.6F;
+            }
+            worths[best] *= 1e-3F;
+        }
+    }
+    return sources;
+}
+
+}  // namespace gradina

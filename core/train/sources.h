@@ -1,0 +1,13 @@
+// Chooses, for each view, the others that its patches are compared with.
+#pragma once
+
+#include <vector>
+
+#include "core/kernels/patch.h"
+
+namespace gradina {
+
+// `sources_per_view` for each view, in the views' order. With too few views, some are repeated.
+std::vector<kernels::Source> choose_sources(const std::vector<kernels::ViewGeometry>& views, const Vec3f& extent);
+
+}  // namespace gradina

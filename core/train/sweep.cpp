@@ -1,0 +1,66 @@
+#include "core/train/sweep.h"
+
+#include <ATen/ops/arange.h>
+#include <ATen/ops/searchsorted.h>
+#include <ATen/ops/stack.h>
+
+#include "core/train/knob.h"
+
+namespace gradina {
+
+using namespace kernels;
+
+at::Tensor survey(const Bricks& bricks, const PhotoSet& photos, Backend& backend) {
+    const int items = photos.most_blocks(tile_side);
+    at::Tensor findings = zeros_on(backend.device(), {photos.count(), items, 4});
+    backend.run(Survey{bricks.on_device(), photos.on_device(), quads_of(findings), items}, photos.count(), items);
+    return findings;
+}
+
+SweepPlan::SweepPlan(const at::Tensor& findings, const Bricks& bricks, std::optional<float> ground, int sections)
+    : end_slot_(bricks.slots()), sections_(sections) {
+    const at::Tensor all = findings.view({-1, 4});
+    at::Tensor chosen = ((all.select(1, 0) >= first_stored_slot) & (all.select(1, 3) > 0)).nonzero().flatten();
+    if (chosen.numel() == 0) return;
+    chosen = chosen.index_select(0, all.select(1, 0).index_select(0, chosen).to(at::kInt).argsort(true, 0, false));
+    const at::Tensor found = all.index_select(0, chosen);
+    const at::Tensor slots = found.select(1, 0).to(at::kLong);
+
+    at::Tensor weights = at::zeros({slots.size(0)}, found.options().dtype(at::kDouble)) + 1;
+    if (ground) weights.masked_fill_(found.select(1, 1) < *ground + distance_limit + 1, KNOB(ground_weight, 0.3F));
+    const at::Tensor tiles_per_slot = slots.bincount({}, bricks.slots()).clamp_min(1);
+    const at::Tensor area_per_slot = (bricks.distances().abs() < 1).sum(1).to(at::kDouble) / 2;
+    const at::Tensor worth_per_slot = slots.bincount(weights, bricks.slots()) / tiles_per_slot;
+    area_ = (area_per_slot * worth_per_slot.slice(0, first_stored_slot)).sum().item<double>();
+    weights *= tiles_per_slot.index_select(0, slots).pow(-KNOB(equalise, 0.3F));
+
+    // Each tile is listed about as often as its weight asks.
+    const at::Tensor running = weights.cumsum(0);
+    const std::int64_t count = 3 * slots.size(0);
+    const at::Tensor listed = at::searchsorted(running, (at::arange(count, running.options()) + 0.5) * (running[-1] / count));
+    const at::Tensor flat = chosen.index_select(0, listed);
+    tiles_ = at::stack({flat.div(findings.size(1), "floor"), flat.remainder(findings.size(1))}, 1).to(at::kInt);
+    slots_ = download<int>(slots.index_select(0, listed).to(at::kInt));
+}
+
+std::vector<Section> SweepPlan::stretch(double from, double to, int draws) const {
+    std::vector<Section> result;
+    result.reserve(sections_);
+    for (int k = 0; k < sections_; ++k) {
+        const int first_tile = std::min(tile_at(k + from), static_cast<int>(slots_.size()) - 1);
+        result.push_back({slot_at(k), slot_at(k + 1), slot_at(k + from), slot_at(k + to), first_tile,
+                          std::max(tile_at(k + to), first_tile + 1), draws});
+    }
+    return result;
+}
+
+// A position is a section's number plus a fraction of it.
+int SweepPlan::tile_at(double position) const { return static_cast<int>(position / sections_ * static_cast<double>(slots_.size())); }
+
+int SweepPlan::slot_at(double position) const {
+    if (position <= 0) return first_stored_slot;
+    const int tile = tile_at(position);
+    return tile < std::ssize(slots_) ? slots_[tile] : end_slot_;
+}
+
+}  // namespace gradina

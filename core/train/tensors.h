@@ -1,0 +1,49 @@
+// Between LibTorch's storage and the plain pointers that kernels take.
+#pragma once
+
+#include <ATen/TensorOperators.h>
+#include <ATen/core/Tensor.h>
+#include <ATen/ops/from_blob.h>
+#include <ATen/ops/zeros.h>
+
+#include <cassert>
+#include <span>
+#include <vector>
+
+#include "core/math/lanes.h"
+
+namespace gradina {
+
+template <class T>
+T* data_of(const at::Tensor& tensor) {
+    assert(tensor.is_contiguous());
+    return static_cast<T*>(tensor.data_ptr());
+}
+
+inline lanes::Quad<float>* quads_of(const at::Tensor& tensor) { return data_of<lanes::Quad<float>>(tensor); }
+
+inline std::span<float> floats_of(const at::Tensor& tensor) {
+    return {data_of<float>(tensor), static_cast<std::size_t>(tensor.numel())};
+}
+
+// A copy of plain structs on a device, as rows of `type`, which must be four bytes wide.
+template <class T>
+at::Tensor upload(const std::vector<T>& items, c10::Device device, at::ScalarType type = at::kFloat) {
+    static_assert(sizeof(T) % 4 == 0);
+    const std::vector<std::int64_t> shape{std::ssize(items), sizeof(T) / 4};
+    return at::from_blob(const_cast<T*>(items.data()), shape, at::TensorOptions(type)).to(device, type, false, true);
+}
+
+template <class T>
+std::vector<T> download(const at::Tensor& tensor) {
+    const at::Tensor host = tensor.cpu().contiguous();
+    return {data_of<T>(host), data_of<T>(host) + host.nbytes() / sizeof(T)};
+}
+
+inline at::Tensor zeros_on(c10::Device device, at::IntArrayRef shape, at::ScalarType type = at::kFloat) {
+    return at::zeros(shape, at::TensorOptions(type).device(device));
+}
+
+constexpr int whole_bundles(int items) { return (items + lanes::bundle - 1) / lanes::bundle * lanes::bundle; }
+
+}  // namespace gradina
