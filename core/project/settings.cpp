@@ -1,0 +1,69 @@
+#include "core/project/settings.h"
+
+#include <cmath>
+#include <tuple>
+
+#include "core/base/error.h"
+
+namespace gradina {
+namespace {
+
+constexpr double longest_training = 30 * 24 * 3600;
+
+std::optional<Region> corrected_region(const Settings& settings) {
+    if (!settings.framing || settings.framing->region == settings.framing->guessed) return std::nullopt;
+    return settings.framing->region;
+}
+
+// The other export options only choose the coordinates in which the same mesh is written.
+auto mesh_recipe(const Settings& settings) {
+    const ExportOptions& options = settings.exporting;
+    return std::tuple(options.faces, options.texture_size, options.detail_levels, options.keep_ground,
+                      settings.bake_onto);
+}
+
+}  // namespace
+
+Framing Settings::framing_for(const Region& guessed) const {
+    if (framing && framing->guessed == guessed) return *framing;
+    return {guessed, guessed};
+}
+
+void Settings::check() const {
+    if (training.rays_per_batch < least_rays_per_batch || training.rays_per_batch > most_rays_per_batch) {
+        throw Error("Rays per batch must be from {} to {}, not {}.", least_rays_per_batch, most_rays_per_batch,
+                    training.rays_per_batch);
+    }
+    if (const double seconds = training.seconds.value_or(1);
+        std::isnan(seconds) || seconds < 1 || seconds > longest_training) {
+        throw Error("The training time must be from a second to 30 days, not {} s.", seconds);
+    }
+    if (importing.from_seconds < 0 || importing.to_seconds.value_or(INFINITY) <= importing.from_seconds) {
+        throw Error("The part of the video to use must end after it starts.");
+    }
+    if (framing) {
+        const Vec3d& half = framing->region.half_size;
+        if (half.x <= 0 || half.y <= 0 || half.z <= 0) throw Error("The region is empty: reset the framing.");
+    }
+    exporting.check();
+}
+
+bool same_frames(const Settings& a, const Settings& b) { return a.inputs == b.inputs && a.importing == b.importing; }
+
+bool same_schedule(const Settings& a, const Settings& b) {
+    return a.training.seconds == b.training.seconds && (a.training.seconds || a.training.quality == b.training.quality);
+}
+
+bool same_tuning(const Settings& a, const Settings& b) {
+    return a.training.rays_per_batch == b.training.rays_per_batch && a.devices == b.devices;
+}
+
+std::optional<Stage> first_voided(const Settings& before, const Settings& after) {
+    if (!same_frames(before, after)) return Stage::import;
+    if (before.solving != after.solving) return Stage::solve;
+    if (corrected_region(before) != corrected_region(after)) return Stage::train;
+    if (mesh_recipe(before) != mesh_recipe(after)) return Stage::mesh;
+    return std::nullopt;
+}
+
+}  // namespace gradina

@@ -1,0 +1,58 @@
+// A training that lives in a work folder: it saves as it goes, and goes on from the last sound checkpoint.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "core/base/stopwatch.h"
+#include "core/project/board.h"
+#include "core/project/work.h"
+#include "core/train/training.h"
+
+namespace gradina {
+
+using ChooseDevices = std::function<OpenRanks(std::string_view choice)>;
+
+class TrainingRun {
+public:
+    // Trains with the work's settings. The board must outlive the run.
+    TrainingRun(Work work, Scene scene, ChooseDevices choose_devices, Board& board);
+
+    // Says whether there was a checkpoint to go on from. If not, call `start`.
+    bool restore();
+    void start(const Progress& progress);
+
+    void step();
+    void retune(const Settings& settings);
+    void score(double psnr);
+
+    // Both do nothing if there has been no step since the last save.
+    void save();
+    void save_if_due();
+
+    [[nodiscard]] const Training& training() const { return *training_; }
+    [[nodiscard]] const Work& work() const { return work_; }
+    [[nodiscard]] const Scene& scene() const { return scene_; }
+
+    // Moves the views' cameras to where training has refined them.
+    [[nodiscard]] Scene refined_scene() const;
+
+private:
+    void open();
+    void restore_history();
+    void mark(std::string label);
+    void post(bool with_history);
+
+    Work work_;
+    Scene scene_;
+    ChooseDevices choose_devices_;
+    Board& board_;
+    std::unique_ptr<Training> training_;
+    History history_;
+    Stopwatch since_save_;
+    bool unsaved_ = false;
+    bool latest_is_sound_ = false;
+};
+
+}  // namespace gradina
