@@ -1,0 +1,195 @@
+#include "app/cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "app/cli/run_request.h"
+#include "app/paths.h"
+#include "app/studio.h"
+#include "app/wording.h"
+#include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/project/names.h"
+
+namespace gradina {
+namespace {
+
+constexpr int failure_status = 1;
+constexpr int usage_status = 2;
+
+using Text = const std::string&;
+
+template <class T>
+T understood(const std::optional<T>& value, Text option, std::string_view wanted, Text typed) {
+    if (!value) throw Error("{} takes {}, not \"{}\".", option, wanted, typed);
+    return *value;
+}
+
+double parse_duration(Text option, Text typed) {
+    return understood(read_duration(typed), option, "a time such as 90s, 5m or 1h30m", typed);
+}
+
+int parse_count(Text option, Text typed) {
+    return understood(read_count(typed), option, "a whole number such as 50000 or 50k", typed);
+}
+
+// "4k" is 4096 to anybody who makes textures.
+int parse_pixels(Text option, Text typed) {
+    const int count = parse_count(option, typed);
+    return typed.ends_with('k') || typed.ends_with('K') ? std::lround(std::min(count, 1'000'000) * 1.024) : count;
+}
+
+// Adds to a subcommand the options that fill in a request.
+class Options {
+public:
+    Options(CLI::App& command, Request& request) : command_(command), request_(request) {}
+
+    void add_inputs() {
+        command_.add_option("input", request_.inputs, "Videos, photos, folders of photos, or one posed data set")
+            ->type_name("");
+        command_.add_flag("--sample", request_.sample, "Use the sample video that comes with Gradina");
+        add("--masks", "DIR", "Masks, named as the photos are",
+            [](Settings& s, Text, Text value) { s.importing.masks = full_path(value); });
+        add_choice<MaskUse>("--mask-use", "What the white of a mask marks (subject)",
+                            [](Settings& s, auto use) { s.importing.mask_use = use; });
+        add("--frames", "N", "How many frames to take from video (by the camera's motion)",
+            [](Settings& s, Text name, Text value) { s.importing.frames = parse_count(name, value); });
+        add("--from", "TIME", "Where in each video to start",
+            [](Settings& s, Text name, Text value) { s.importing.from_seconds = parse_duration(name, value); });
+        add("--to", "TIME", "Where in each video to end",
+            [](Settings& s, Text name, Text value) { s.importing.to_seconds = parse_duration(name, value); });
+    }
+
+    void add_solving() {
+        add_choice<SceneKind>("--scene", "The kind of scene (detected)",
+                              [](Settings& s, auto kind) { s.solving.kind = kind; });
+    }
+
+    void add_training() {
+        CLI::Option* quality =
+            add_choice<Quality>("--quality", "How long and finely to train (standard)", [](Settings& s, auto value) {
+                s.training.quality = value;
+                s.training.seconds.reset();
+            });
+        add("--time", "TIME", "Fit training to a time, such as 90s or 5m", [](Settings& s, Text name, Text value) {
+            s.training.seconds = parse_duration(name, value);
+        })->excludes(quality);
+        add("--devices", "auto|cpu|cpu:N|0,1,...", "What to train on; cpu:N is N ranks on the CPU (auto)",
+            [](Settings& s, Text, Text value) { s.devices = value; });
+        add("--rays-per-batch", "N", formatted("The total over all ranks ({})", default_rays_per_batch),
+            [](Settings& s, Text name, Text value) { s.training.rays_per_batch = parse_count(name, value); });
+    }
+
+    void add_exporting() {
+        const ExportOptions defaults;
+        command_.add_option("-o,--output", request_.outputs.mesh, "The mesh: .glb, .obj, .fbx, .ply or .stl")
+            ->type_name("MESH")
+            ->required();
+        command_
+            .add_option("--cameras", request_.outputs.cameras,
+                        "Write the cameras in the mesh's frame: a .json, or a folder for a COLMAP model")
+            ->type_name("FILE");
+        add("--faces", "N|all", formatted("The triangle budget ({})", *defaults.faces),
+            [](Settings& s, Text name, Text value) {
+                s.exporting.faces = value == "all" ? std::nullopt : std::optional(parse_count(name, value));
+            });
+        add("--texture", "PIXELS",
+            formatted("The side of the maps; 0 gives vertex colours ({})", defaults.texture_size),
+            [](Settings& s, Text name, Text value) { s.exporting.texture_size = parse_pixels(name, value); });
+        add("--lods", "N", "Further meshes, each with half the faces (0)",
+            [](Settings& s, Text name, Text value) { s.exporting.detail_levels = parse_count(name, value); });
+        add_choice<ExportFrame>("--frame", "Stood on the ground, or as the input's cameras are (upright)",
+                                [](Settings& s, auto frame) { s.exporting.frame = frame; });
+        add_choice<ExportPreset>("--preset", "The axes and units of a program (blender)",
+                                 [](Settings& s, auto preset) { s.exporting.preset = preset; });
+        add("--bake-onto", "MESH", "Bake the maps onto your own mesh, with its own UVs",
+            [](Settings& s, Text, Text value) { s.bake_onto = full_path(value); });
+        add("--metres-per-unit", "X", "The true size of one unit of the cameras' frame",
+            [](Settings& s, Text name, Text value) {
+                s.exporting.metres_per_unit = understood(read_positive(value), name, "a number above zero", value);
+            });
+        command_.add_flag_function(
+            "--keep-ground,!--cut-ground",
+            [&changes = request_.changes](std::int64_t count) {
+                changes.emplace_back([count](Settings& s) { s.exporting.keep_ground = count > 0; });
+            },
+            "Keep the ground under an object, or cut it off (cut)");
+    }
+
+private:
+    using Apply = std::function<void(Settings&, Text name, Text value)>;
+
+    CLI::Option* add(Text name, Text kind, Text help, const Apply& apply) {
+        const auto take = [&changes = request_.changes, name, apply](Text value) {
+            Settings trial;
+            apply(trial, name, value);
+            trial.check();
+            changes.emplace_back([=](Settings& settings) { apply(settings, name, value); });
+        };
+        return command_.add_option_function<std::string>(name, take, help)->type_name(kind);
+    }
+
+    template <Named T>
+    CLI::Option* add_choice(Text name, Text help, void (*apply)(Settings&, T)) {
+        const std::string choices = CLI::detail::join(names_of(T{}), "|");
+        return add(name, choices, help, [=](Settings& settings, Text option, Text value) {
+            apply(settings, understood(named<T>(CLI::detail::to_lower(value)), option, choices, value));
+        });
+    }
+
+    CLI::App& command_;
+    Request& request_;
+};
+
+// A subcommand that runs the stages from `first` to `last`, with their options.
+void add_stages(CLI::App& app, int& status, const char* name, const char* help, Stage first, Stage last) {
+    CLI::App& command = *app.add_subcommand(name, help);
+    const auto request = std::make_shared<Request>(Plan{first, last});
+    request->from_defaults = first != last;
+    const auto covers = [=](Stage stage) { return first <= stage && stage <= last; };
+    Options options(command, *request);
+    if (covers(Stage::import)) options.add_inputs();
+    command
+        .add_option(covers(Stage::import) ? "--project" : "project,--project", request->project,
+                    "Where the work is kept")
+        ->type_name("DIR")
+        ->required(first == last);
+    if (covers(Stage::solve)) options.add_solving();
+    if (covers(Stage::train)) options.add_training();
+    if (covers(Stage::mesh)) options.add_exporting();
+    command.add_option("--report", request->report, "Write times and counts as JSON")->type_name("FILE");
+    command.callback([request, &status] { status = run_request(*request); });
+}
+
+}  // namespace
+
+int run_command_line(std::vector<std::string> arguments) {
+    int status = 0;
+    CLI::App app("Gradina turns a video or photos into a textured mesh.", "gradina");
+    app.set_version_flag("--version", GRADINA_VERSION);
+    app.require_subcommand(0, 1);
+    std::vector<std::filesystem::path> to_open;
+    app.add_option("open", to_open, "A project or a capture to open in the studio")->type_name("");
+    add_stages(app, status, "reconstruct", "Run all stages; the same command again continues", Stage::import,
+               Stage::mesh);
+    add_stages(app, status, "import", "Choose frames from a capture", Stage::import, Stage::import);
+    add_stages(app, status, "solve", "Find a project's cameras", Stage::solve, Stage::solve);
+    add_stages(app, status, "train", "Train a project's surface", Stage::train, Stage::train);
+    add_stages(app, status, "export", "Write a project's mesh", Stage::mesh, Stage::mesh);
+    try {
+        std::ranges::reverse(arguments);  // CLI11 takes them from the back
+        app.parse(arguments);
+        if (app.get_subcommands().empty()) return run_studio(to_open);
+        return status;
+    } catch (const CLI::Success& shown) {
+        return app.exit(shown);
+    } catch (const CLI::ParseError& error) {
+        std::cerr << error.what() << "; see --help.\n";
+        return usage_status;
+    } catch (const std::exception& error) {
+        std::cerr << error.what() << '\n';
+        return failure_status;
+    }
+}
+
+}  // namespace gradina

@@ -1,0 +1,65 @@
+#include "app/cli/run_request.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "app/cli/progress_printer.h"
+#include "app/devices.h"
+#include "app/interrupt.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/io/mesh_export.h"
+#include "core/project/records.h"
+
+namespace gradina {
+namespace {
+
+int terminal_columns() {
+    winsize size{};
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return 0;
+    return size.ws_col > 1 ? size.ws_col : 80;
+}
+
+// What can be refused without touching the project.
+void check(const Request& request) {
+    const bool has_input = request.sample || !request.inputs.empty();
+    if (request.plan.first == Stage::import && !has_input) {
+        throw Error("Name a video, a folder of photos or a posed data set, or give --sample.");
+    }
+    if (!has_input && !is_project(request.project)) {
+        throw Error("\"{}\" is not a Gradina project: make one with `gradina import`.", request.project.string());
+    }
+    if (request.plan.last == Stage::mesh) check_export(request.outputs.mesh, {});
+    if (!request.report.empty()) check_writable(request.report);
+}
+
+}  // namespace
+
+int run_request(Request request) {
+    check(request);
+    if (request.plan.last == Stage::mesh) request.plan.outputs = request.outputs;
+
+    const Interrupt interrupt;
+    ProgressPrinter printer(std::cerr, terminal_columns());
+    Job job({request.project_folder(), choose_devices, [&](Settings& settings) { request.amend(settings); }});
+    job.run(request.plan);
+    std::shared_ptr<const Snapshot> snapshot;
+    do {
+        std::this_thread::sleep_for(std::chrono::milliseconds(25));
+        if (Interrupt::received() != 0) job.stop();
+        snapshot = job.snapshot();
+        printer.print(*snapshot);
+    } while (!job.at_rest(*snapshot));
+
+    if (!snapshot->failure.empty()) throw Error("{}", snapshot->failure);
+    if (Interrupt::received() != 0) {
+        std::cerr << "Stopped and saved. The same command goes on from here.\n";
+        return 128 + Interrupt::received();
+    }
+    if (!request.report.empty()) write_report(request.report, *snapshot);
+    return 0;
+}
+
+}  // namespace gradina

@@ -1,0 +1,113 @@
+#include <array>
+#include <cmath>
+
+#include "app/devices.h"
+#include "app/panels/workspace.h"
+#include "app/widgets/controls.h"
+#include "app/wording.h"
+#include "core/base/format.h"
+
+namespace gradina {
+namespace {
+
+using ui::px;
+
+constexpr double default_seconds = 300;
+
+constexpr std::array<ui::Option, 4> budgets{{{"Draft", "A quick look at the shape"},
+                                             {"Standard", "Right for most work"},
+                                             {"Fine", "All the detail that the photos hold"},
+                                             {"Timed", "As good as it can be in the time that you give it"}}};
+
+void draw_progress(Document& document) {
+    const Snapshot& state = document.state();
+    const bool running = state.running == Stage::train;
+    const bool finished = document.done(Stage::train);
+    std::string words = state.history ? "Paused" : "Not started";
+    if (running)
+        words = !state.history       ? "Finding a first surface"
+                : state.seconds_left ? say_time_left(*state.seconds_left)
+                                     : "Training";
+    if (finished) words = "Finished in " + say_duration(state.status(Stage::train).seconds);
+    ui::fact(formatted("{:.0f}%", std::floor(100 * state.totals.progress)), words);
+    ImGui::Dummy({ui::share_of_row(), px(6)});
+    ui::progress_bar(ui::item_area(), state.totals.progress);
+    if (state.history && !finished &&
+        ui::button("Stop and make the mesh", "Use the surface as it is now. You can go on training afterwards",
+                   {.width = ui::share_of_row()})) {
+        document.run({Stage::mesh, Stage::mesh});
+    }
+}
+
+void draw_budget(Document& document) {
+    TrainOptions& options = document.draft.training;
+    ui::heading("Quality");
+    int index = options.seconds ? 3 : static_cast<int>(options.quality);
+    if (const ui::Font font(14); ui::choose_index("budget", budgets, index)) {
+        options.seconds = index == 3 ? std::optional(options.seconds.value_or(default_seconds)) : std::nullopt;
+        if (index < 3) options.quality = static_cast<Quality>(index);
+    }
+    double seconds = options.seconds.value_or(0);
+    if (options.seconds && ui::slider("Train for", say_duration(seconds), seconds, 10, 7200,
+                                      "The whole training, of which some may be done")) {
+        const double step = seconds < 120 ? 5 : seconds < 1200 ? 60 : 300;
+        options.seconds = step * std::round(seconds / step);
+    }
+    if (document.done(Stage::train)) ui::hint("Another quality trains afresh. Undo brings this training back.");
+}
+
+// The words of `--devices`, each with its name on the screen.
+std::vector<std::pair<std::string, std::string>> device_choices() {
+    static const std::vector<std::string> gpus = gpu_names();
+    std::vector<std::pair<std::string, std::string>> choices{{"auto", "Automatic"}};
+    std::string first_few = "0";
+    for (std::size_t i = 0; i < gpus.size(); ++i)
+        choices.emplace_back(std::to_string(i), formatted("GPU {}: {}", i, gpus[i]));
+    for (std::size_t i = 1; i < gpus.size(); ++i)
+        choices.emplace_back(first_few += formatted(",{}", i), formatted("{} GPUs", i + 1));
+    choices.insert(choices.end(), {{"cpu", "CPU"}, {"cpu:2", "CPU, 2 ranks"}, {"cpu:4", "CPU, 4 ranks"}});
+    return choices;
+}
+
+void draw_devices(std::string& devices) {
+    const auto choices = device_choices();
+    std::string shown = devices;
+    for (const auto& [value, name] : choices) shown = value == devices ? name : shown;
+    ImGui::SetNextItemWidth(ui::share_of_row());
+    const bool is_open = ImGui::BeginCombo("##devices", shown.c_str());
+    if (!is_open) {
+        ui::landmark("Devices");
+        ui::tooltip("What does the training. It can be changed at any time");
+        return;
+    }
+    for (const auto& [value, name] : choices) {
+        if (ImGui::Selectable(name.c_str(), value == devices)) devices = value;
+        ui::landmark(name);
+    }
+    ImGui::EndCombo();
+}
+
+void draw_speed(Document& document) {
+    ui::heading("Speed");
+    draw_devices(document.draft.devices);
+    int& rays = document.draft.training.rays_per_batch;
+    double value = rays;
+    if (ui::slider("Rays per batch", say_count(rays), value, least_rays_per_batch, most_rays_per_batch,
+                   "How many pixels each step learns from. More keeps a big GPU busy; fewer takes more steps in the "
+                   "same time")) {
+        rays = 1 << std::lround(std::log2(value));
+    }
+    const Snapshot& state = document.state();
+    if (state.history) ui::fact("Steps so far", say_count(state.totals.iterations));
+}
+
+}  // namespace
+
+void draw_training_panel(Workspace& space) {
+    ui::title("Training");
+    draw_progress(space.document);
+    draw_budget(space.document);
+    draw_speed(space.document);
+}
+
+}  // namespace gradina
