@@ -26,7 +26,8 @@ void append(Mesh& mesh, const aiMesh& part, const fs::path& path) {
     const std::uint32_t first = mesh.positions.size();
     for (unsigned i = 0; i < part.mNumVertices; ++i) {
         const aiVector3D& uv = part.mTextureCoords[0][i];
-        if (!(std::abs(uv.x - 0.5F) < 0.501F && std::abs(uv.y - 0.5F) < 0.501F)) {
+        const bool in_tile = std::abs(uv.x - 0.5F) < 0.501F && std::abs(uv.y - 0.5F) < 0.501F;
+        if (!in_tile) {
             throw Error("\"{}\" has UVs outside 0 to 1: pack them into one tile.", path.string());
         }
         mesh.positions.push_back(converted(part.mVertices[i]));

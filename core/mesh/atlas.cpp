@@ -11,7 +11,7 @@
 namespace gradina {
 namespace {
 
-constexpr std::size_t block_faces = 400'000;  // bounds the memory of clustering
+constexpr std::size_t most_clustered_faces = 400'000;  // bounds the memory of clustering
 constexpr double largest_chart_share = 0.04;
 constexpr double filler_share = 0.0008;
 
@@ -84,9 +84,10 @@ Mesh unwrap(const Mesh& mesh, int texture_size, const Progress& progress) {
     double area = 0;
     for (const Face& face : mesh.faces) area += mesh.area(face);
     std::vector<Chart> charts;
-    for (std::size_t first = 0; first < mesh.faces.size(); first += block_faces) {
+    for (std::size_t first = 0; first < mesh.faces.size(); first += most_clustered_faces) {
         progress.advance(0.7 * first / mesh.faces.size(), "Unwrapping");
-        const auto block = std::span(mesh.faces).subspan(first, std::min(block_faces, mesh.faces.size() - first));
+        const auto block =
+            std::span(mesh.faces).subspan(first, std::min(most_clustered_faces, mesh.faces.size() - first));
         for (std::vector<Face> left(block.begin(), block.end()); !left.empty();) {
             left = add_charts(mesh, std::move(left), area, charts, progress);
         }

@@ -1,7 +1,7 @@
 // A measurement is taken to be a factor of its point times a factor of its photo. In logarithms, the two are found by
 // turns, as medians, so that highlights and strays have no say.
 #include "core/math/statistics.h"
-#include "core/mesh/photo.h"
+#include "core/mesh/paint_view.h"
 
 namespace gradina {
 namespace {
@@ -21,14 +21,14 @@ float middle_of(std::vector<float>& values) {
     return values.size() % 2 == 1 ? *middle : (*middle + *std::max_element(values.begin(), middle)) / 2;
 }
 
-std::vector<Sample> take_samples(std::span<const Photo> photos, const Mesh& mesh) {
+std::vector<Sample> take_samples(std::span<const PaintView> photos, const Mesh& mesh) {
     std::vector<Sample> samples;
     std::vector<float> qualities(photos.size());
     for (std::uint32_t point = 0; point < sample_points; ++point) {
         const std::size_t vertex = point * mesh.positions.size() / sample_points;
         const Vec3f& position = mesh.positions[vertex];
         std::ranges::transform(photos, qualities.begin(),
-                               [&](const Photo& p) { return p.quality(position, mesh.normals[vertex]); });
+                               [&](const PaintView& p) { return p.quality(position, mesh.normals[vertex]); });
         const float enough = 0.25F * std::ranges::max(qualities);
         for (std::uint32_t photo = 0; photo < photos.size(); ++photo) {
             if (qualities[photo] <= enough) continue;
@@ -62,7 +62,7 @@ std::vector<float> photo_factors(std::span<const Sample> samples, std::size_t ph
 
 }  // namespace
 
-void even_out(std::span<Photo> photos, const Mesh& mesh) {
+void even_out(std::span<PaintView> photos, const Mesh& mesh) {
     const std::vector<Sample> samples = take_samples(photos, mesh);
     for (int channel = 0; channel < 4; ++channel) {
         const std::vector<float> factors = photo_factors(samples, photos.size(), channel);

@@ -16,15 +16,15 @@ namespace gradina {
 namespace {
 
 using Brick = SurfaceField::Brick;
-constexpr int side = SurfaceField::side;
+constexpr int brick_side = SurfaceField::side;
 constexpr int absent = -1;
 
 constexpr Vec3i corner_offset(int corner) { return {corner & 1, corner >> 1 & 1, corner >> 2}; }
 
-// For a point from 0 to `side` on each axis: which of a block's eight bricks holds it, and where.
+// For a point from 0 to `brick_side` on each axis: which of a block's eight bricks holds it, and where.
 int holder_of(const Vec3i& p) { return p.x >> 3 | (p.y >> 3) << 1 | (p.z >> 3) << 2; }
-int index_of(const Vec3i& p) { return (p.x & 7) + side * ((p.y & 7) + side * (p.z & 7)); }
-static_assert(side == 8);
+int index_of(const Vec3i& p) { return (p.x & 7) + brick_side * ((p.y & 7) + brick_side * (p.z & 7)); }
+static_assert(brick_side == 8);
 
 std::uint64_t morton_code(const Vec3i& position) {
     std::uint64_t code = 0;
@@ -69,7 +69,7 @@ public:
 private:
     // Rows of nine points along x, a bit for each, at [z][y].
     struct Signs {
-        std::array<std::array<unsigned, side + 1>, side + 1> inside{}, stored{};
+        std::array<std::array<unsigned, brick_side + 1>, brick_side + 1> inside{}, stored{};
     };
 
     [[nodiscard]] int find(const Vec3i& position) const {
@@ -92,10 +92,10 @@ private:
             for (int x = 0; x < count; ++x) signs.inside[start.z][start.y] |= unsigned{row[x] < 0} << (start.x + x);
             signs.stored[start.z][start.y] |= ((1U << count) - 1) << start.x;
         };
-        for (int z = 0; z <= side; ++z) {
-            for (int y = 0; y <= side; ++y) {
-                read({0, y, z}, side);
-                read({side, y, z}, 1);
+        for (int z = 0; z <= brick_side; ++z) {
+            for (int y = 0; y <= brick_side; ++y) {
+                read({0, y, z}, brick_side);
+                read({brick_side, y, z}, 1);
             }
         }
         return signs;
@@ -105,13 +105,13 @@ private:
     template <class Visit>
     static void for_each_cell(const Signs& signs, const Visit& visit) {
         const auto& cases = cube_cases();
-        for (int row = 0; row < side * side; ++row) {
-            const int y = row % side, z = row / side;
+        for (int row = 0; row < brick_side * brick_side; ++row) {
+            const int y = row % brick_side, z = row / brick_side;
             const auto corners = [&](const auto& rows, int x) {
                 return (rows[z][y] >> x & 3) | (rows[z][y + 1] >> x & 3) << 2 | (rows[z + 1][y] >> x & 3) << 4 |
                        (rows[z + 1][y + 1] >> x & 3) << 6;
             };
-            for (int x = 0; x < side; ++x) {
+            for (int x = 0; x < brick_side; ++x) {
                 const CubeCase& triangles = cases[corners(signs.inside, x)];
                 if (triangles.count > 0 && corners(signs.stored, x) == 255) visit(Vec3i{x, y, z}, triangles);
             }
@@ -120,14 +120,14 @@ private:
 
     static void mark_crossings(const Signs& signs, Block& block) {
         const auto& [in, stored] = signs;
-        for (int row = 0; row < side * side; ++row) {
-            const int y = row % side, z = row / side;
+        for (int row = 0; row < brick_side * brick_side; ++row) {
+            const int y = row % brick_side, z = row / brick_side;
             const std::array changes{(in[z][y] ^ in[z][y] >> 1) & stored[z][y] >> 1,
                                      (in[z][y] ^ in[z][y + 1]) & stored[z][y + 1],
                                      (in[z][y] ^ in[z + 1][y]) & stored[z + 1][y]};
             for (int axis = 0; axis < 3; ++axis) {
                 for (unsigned bits = changes[axis] & 255; bits != 0; bits &= bits - 1) {
-                    const int edge = 3 * (row * side + std::countr_zero(bits)) + axis;
+                    const int edge = 3 * (row * brick_side + std::countr_zero(bits)) + axis;
                     block.crossed[edge / 64] |= std::uint64_t{1} << edge % 64;
                 }
             }
@@ -157,14 +157,14 @@ private:
     [[nodiscard]] std::pair<Vec3f, Rgba> vertex_of(const Block& block, int edge) const {
         constexpr float clearance = 0.01F;  // from lattice points, so that no two vertices coincide
         const int from = edge / 3;
-        const Vec3i start{from % side, from / side % side, from / (side * side)};
+        const Vec3i start{from % brick_side, from / brick_side % brick_side, from / (brick_side * brick_side)};
         const Vec3i step = corner_offset(1 << edge % 3);
         const Brick& near = *block.brick;
         const Brick& far = *brick_at(block, start + step);
         const int to = index_of(start + step);
         const float t = std::fmin(std::fmax(near.distance[from] / (near.distance[from] - far.distance[to]), clearance),
                                   1 - clearance);
-        const Vec3f lattice = (near.position * side + start).as<float>() + step.as<float>() * t;
+        const Vec3f lattice = (near.position * brick_side + start).as<float>() + step.as<float>() * t;
         return {field_.origin + lattice * field_.voxel,
                 as_rgba(as_vector(near.colour[from]) * (1 - t) + as_vector(far.colour[to]) * t)};
     }

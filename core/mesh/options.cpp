@@ -15,7 +15,7 @@ void ExportOptions::check() const {
     if (detail_levels < 0 || detail_levels > most_detail_levels) {
         throw Error("There can be 0 to {} levels of detail, not {}.", most_detail_levels, detail_levels);
     }
-    if (metres_per_unit && !(*metres_per_unit > 0 && std::isfinite(*metres_per_unit))) {
+    if (metres_per_unit && (*metres_per_unit <= 0 || !std::isfinite(*metres_per_unit))) {
         throw Error("The true size must be a positive number, not {}.", *metres_per_unit);
     }
 }

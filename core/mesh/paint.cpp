@@ -6,7 +6,7 @@
 namespace gradina {
 namespace {
 
-constexpr std::string_view activity = "Colouring from the photos";
+constexpr std::string_view colouring = "Colouring from the photos";
 constexpr int depth_rays = 8'000'000;  // over all photos
 constexpr std::size_t jury_size = 12;  // the photos that decide what a point's colour should be about
 
@@ -28,7 +28,8 @@ void mark_down_outliers(std::vector<Candidate>& jury) {
     std::ranges::sort(jury, {}, &Candidate::brightness);
     float undecided = 0;
     for (const Candidate& candidate : jury) undecided += std::sqrt(candidate.score) / 2;
-    const Candidate usual = *std::ranges::find_if(jury, [&](const Candidate& c) { return (undecided -= std::sqrt(c.score)) <= 0; });
+    const Candidate usual =
+        *std::ranges::find_if(jury, [&](const Candidate& c) { return (undecided -= std::sqrt(c.score)) <= 0; });
     for (Candidate& candidate : jury) {
         const float glare = std::max(candidate.brightness() - usual.brightness(), 0.0F) / 20;
         const float difference = length(candidate.colour - usual.colour) / 70;
@@ -41,13 +42,14 @@ void mark_down_outliers(std::vector<Candidate>& jury) {
 
 Paint::Paint(const Mesh& mesh, const Tracer& tracer, const Scene& scene, const Progress& progress)
     : shares_(mesh.positions.size()), colours_(mesh.colours) {
-    std::vector<std::optional<Photo>> photos(scene.views.size());
-    for_each_item(photos.size(), progress.part(0, 0.4), activity, [&](std::size_t view) {
-        photos[view].emplace(scene.views[view], scene.region, tracer, std::max<int>(depth_rays / photos.size(), 50'000));
+    std::vector<std::optional<PaintView>> photos(scene.views.size());
+    for_each_item(photos.size(), progress.part(0, 0.4), colouring, [&](std::size_t view) {
+        photos[view].emplace(scene.views[view], scene.region, tracer,
+                             std::max<int>(depth_rays / photos.size(), 50'000));
     });
-    for (std::optional<Photo>& photo : photos) photos_.push_back(std::move(*photo));
+    for (std::optional<PaintView>& photo : photos) photos_.push_back(std::move(*photo));
     even_out(photos_, mesh);
-    for_each_item(shares_.size(), progress.part(0.4, 1), activity,
+    for_each_item(shares_.size(), progress.part(0.4, 1), colouring,
                   [&](std::uint32_t vertex) { choose_photos(vertex, mesh.positions[vertex], mesh.normals[vertex]); });
     spread_into_unseen(mesh);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/mesh/photo.h"
+#include "core/mesh/paint_view.h"
 
 namespace gradina {
 
@@ -30,7 +30,7 @@ private:
     void choose_photos(std::uint32_t vertex, const Vec3f& point, const Vec3f& normal);
     void spread_into_unseen(const Mesh& mesh);
 
-    std::vector<Photo> photos_;
+    std::vector<PaintView> photos_;
     std::vector<std::array<Share, shares_per_vertex>> shares_;
     std::vector<Rgba> colours_;
 };

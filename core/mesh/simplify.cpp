@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t block_faces = 1 << 16;  // fits the cache, and bounds the memory
 constexpr std::size_t block_reduction = 3;
-constexpr std::string_view activity = "Simplifying";
+constexpr std::string_view simplifying = "Simplifying";
 
 std::vector<Face> collapse(const Mesh& mesh, std::span<const Face> faces, std::size_t target, unsigned options) {
     std::vector<Face> result(faces.size());
@@ -29,7 +29,7 @@ std::vector<Face> collapse(const Mesh& mesh, std::span<const Face> faces, std::s
 // Every block loses the same share of its faces, which does no harm while the budget is still far off.
 std::vector<Face> thin_in_blocks(const Mesh& mesh, std::span<const Face> faces, const Progress& progress) {
     std::vector<std::vector<Face>> blocks((faces.size() + block_faces - 1) / block_faces);
-    for_each_item(blocks.size(), progress, activity, [&](std::size_t block) {
+    for_each_item(blocks.size(), progress, simplifying, [&](std::size_t block) {
         const auto run = faces.subspan(block * block_faces, std::min(block_faces, faces.size() - block * block_faces));
         blocks[block] =
             collapse(mesh, run, run.size() / block_reduction, meshopt_SimplifyLockBorder | meshopt_SimplifySparse);
@@ -57,7 +57,7 @@ Mesh simplify(const Mesh& mesh, std::size_t faces, const Progress& progress) {
     for (std::size_t before = mesh.faces.size(); result.faces.size() > faces;) {
         // Collapses can pinch the surface, and pinched vertices then stay put until they are split.
         make_manifold(result);
-        progress.advance(0.6, activity);
+        progress.advance(0.6, simplifying);
         const bool in_blocks = is_far_off(result) && result.faces.size() < before / 2;
         before = result.faces.size();
         result.faces = in_blocks ? thin_in_blocks(result, result.faces, progress.part(0.6, 0.6))

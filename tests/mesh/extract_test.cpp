@@ -11,10 +11,10 @@
 namespace gradina {
 namespace {
 
-constexpr float voxel = 0.05F;
+constexpr float ball_voxel = 0.05F;
 
 SurfaceField unit_ball() {
-    return synthetic::sample_field([](const Vec3f& p) { return length(p) - 1; }, {1.3F, 1.3F, 1.3F}, voxel);
+    return synthetic::sample_field([](const Vec3f& p) { return length(p) - 1; }, {1.3F, 1.3F, 1.3F}, ball_voxel);
 }
 
 TEST(Extract, FindsABallToAFiftiethOfAVoxel) {
@@ -22,7 +22,7 @@ TEST(Extract, FindsABallToAFiftiethOfAVoxel) {
     EXPECT_TRUE(flaws_of(mesh).watertight());
     EXPECT_NEAR(volume_of(mesh), 4 * std::numbers::pi / 3, 0.01);
     for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-        ASSERT_NEAR(length(mesh.positions[vertex]), 1, voxel / 50);
+        ASSERT_NEAR(length(mesh.positions[vertex]), 1, ball_voxel / 50);
         ASSERT_GT(dot(mesh.normals[vertex], mesh.positions[vertex]), 0.99);
         ASSERT_EQ(mesh.colours[vertex], (Rgba{128, 128, 128}));
     }
@@ -56,7 +56,7 @@ TEST(Extract, StopsWhereTheBricksEnd) {
     std::erase_if(field.bricks, [](const auto& brick) { return brick.position.x > 2; });
     const Mesh mesh = extract_surface(field);
     EXPECT_GT(flaws_of(mesh).open_edges, 0);
-    EXPECT_NEAR(bounds(mesh.positions).high.x, field.origin.x + 23 * voxel, 1e-5);
+    EXPECT_NEAR(bounds(mesh.positions).high.x, field.origin.x + 23 * ball_voxel, 1e-5);
     EXPECT_TRUE(extract_surface({}).faces.empty());
 }
 

@@ -1,9 +1,9 @@
-#include "core/mesh/photo.h"
+#include "core/mesh/paint_view.h"
 
 namespace gradina {
 namespace {
 
-constexpr float nothing = 1e30F;       // the depth where a ray meets no surface
+constexpr float nothing = 1e30F;    // the depth where a ray meets no surface
 constexpr int least_clearance = 2;  // in cells
 constexpr int full_clearance = 5;
 constexpr float silhouette_slope = 8;  // depth per width, between neighbouring cells
@@ -14,7 +14,7 @@ int cell_size_for(const Image& image, int rays) {
 
 }  // namespace
 
-Photo::Photo(const View& view, const Region& region, const Tracer& surface, int rays)
+PaintView::PaintView(const View& view, const Region& region, const Tracer& surface, int rays)
     : image_(&view.image),
       focal_(static_cast<float>(view.camera.lens.fx)),
       cell_size_(cell_size_for(view.image, rays)),
@@ -39,7 +39,7 @@ Photo::Photo(const View& view, const Region& region, const Tracer& surface, int 
 
 // Calls `body(cell, neighbour)` for the four neighbours of each cell that is not at the edge of the picture.
 template <class Body>
-void Photo::for_each_pair(const Body& body) {
+void PaintView::for_each_pair(const Body& body) {
     for (int row = 1; row + 1 < rows_; ++row) {
         for (int index = row * columns_ + 1; index + 1 < (row + 1) * columns_; ++index) {
             for (const int step : {-1, -columns_, 1, columns_}) body(cells_[index], cells_[index + step]);
@@ -47,14 +47,15 @@ void Photo::for_each_pair(const Body& body) {
     }
 }
 
-void Photo::measure_clearance() {
+void PaintView::measure_clearance() {
     const float tolerance = silhouette_slope * cell_size_ / focal_;
     for_each_pair([](Cell& cell, const Cell& /*next*/) { cell.clearance = cell.depth < nothing ? full_clearance : 0; });
     for_each_pair([&](Cell& cell, const Cell& next) {
         if (std::abs(next.depth - cell.depth) > tolerance * cell.depth) cell.clearance = 0;
     });
     for (int round = 1; round < full_clearance; ++round) {
-        for_each_pair([](Cell& cell, const Cell& next) { cell.clearance = std::min<int>(cell.clearance, next.clearance + 1); });
+        for_each_pair(
+            [](Cell& cell, const Cell& next) { cell.clearance = std::min<int>(cell.clearance, next.clearance + 1); });
     }
     for (Cell& cell : cells_) cell.bulk = cell.clearance == full_clearance ? full_clearance + 3 : 0;
     for (int round = 0; round < full_clearance + 2; ++round) {
@@ -64,7 +65,7 @@ void Photo::measure_clearance() {
     }
 }
 
-float Photo::quality(const Vec3f& point, const Vec3f& normal) const {
+float PaintView::quality(const Vec3f& point, const Vec3f& normal) const {
     const Vec3f to_eye = eye_ - point;
     const float facing = dot(normal, to_eye);
     if (facing <= 0) return 0;
@@ -85,7 +86,7 @@ float Photo::quality(const Vec3f& point, const Vec3f& normal) const {
     return density * density * cosine * cosine * trust * (sharpness * sharpness) * (sharpness * sharpness);
 }
 
-Vec3f Photo::bilinear(float x, float y) const {
+Vec3f PaintView::bilinear(float x, float y) const {
     const float u = std::clamp(x - 0.5F, 0.0F, image_->width - 1.01F),
                 v = std::clamp(y - 0.5F, 0.0F, image_->height - 1.01F);
     const int column = static_cast<int>(u), row = static_cast<int>(v);
@@ -94,7 +95,7 @@ Vec3f Photo::bilinear(float x, float y) const {
     return along(&image_->at(column, row)) * (1 - down) + along(&image_->at(column, row + 1)) * down;
 }
 
-float Photo::contrast(const Vec3f& point) const {
+float PaintView::contrast(const Vec3f& point) const {
     const Vec3f p = project(point);
     const Vec3f around =
         bilinear(p.x - 1, p.y) + bilinear(p.x + 1, p.y) + bilinear(p.x, p.y - 1) + bilinear(p.x, p.y + 1);

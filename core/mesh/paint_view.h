@@ -9,10 +9,10 @@
 namespace gradina {
 
 // Points and normals are in the region's frame. The view must outlive it.
-class Photo {
+class PaintView {
 public:
     // Casts about `rays` rays to learn what the view sees of the surface.
-    Photo(const View& view, const Region& region, const Tracer& surface, int rays);
+    PaintView(const View& view, const Region& region, const Tracer& surface, int rays);
 
     // How well the photo shows a point of the surface: 0 if it is hidden, masked or seen edge-on, and little near a
     // silhouette, where a small error of shape would bring in the backdrop. Comparable between photos.
@@ -56,6 +56,6 @@ private:
 };
 
 // Sets each photo's gain and sharpness, by comparing them at points of the mesh that several show.
-void even_out(std::span<Photo> photos, const Mesh& mesh);
+void even_out(std::span<PaintView> photos, const Mesh& mesh);
 
 }  // namespace gradina
