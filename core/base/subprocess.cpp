@@ -43,15 +43,20 @@ private:
     std::array<int, 2> ends_{};
 };
 
+std::vector<char*> as_c_list(std::vector<std::string>& words) {
+    std::vector<char*> list(words.size() + 1);
+    for (std::size_t i = 0; i < words.size(); ++i) list[i] = words[i].data();
+    return list;
+}
+
 // Killed unless it is waited for.
 class Child {
 public:
     // If the program cannot be run, the reason's errno is written to `failure`.
-    Child(std::vector<std::string> command, int output, int failure) {
-        std::vector<char*> arguments;
-        arguments.reserve(command.size() + 1);
-        for (std::string& word : command) arguments.push_back(word.data());
-        arguments.push_back(nullptr);
+    Child(std::vector<std::string> command, std::vector<std::string> environment, int output, int failure) {
+        for (char** inherited = environ; *inherited != nullptr; ++inherited) environment.emplace_back(*inherited);
+        const std::vector<char*> arguments = as_c_list(command);
+        const std::vector<char*> variables = as_c_list(environment);
         const pid_t parent = getpid();
         id_ = fork();
         if (id_ < 0) cannot_start(command[0], errno);
@@ -63,7 +68,7 @@ public:
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(output, STDOUT_FILENO);
         dup2(output, STDERR_FILENO);
-        execvp(arguments[0], arguments.data());
+        execvpe(arguments[0], arguments.data(), variables.data());
         const int code = errno;
         _exit(write(failure, &code, sizeof code) > 0 ? 127 : 126);
     }
@@ -108,10 +113,10 @@ void read_lines(int descriptor, const std::function<void(std::string_view)>& on_
 }  // namespace
 
 int run_program(const std::vector<std::string>& command, const std::function<void(std::string_view)>& on_line,
-                const std::stop_token& stop) {
+                const std::stop_token& stop, const std::vector<std::string>& settings) {
     Pipe output(command[0]);
     Pipe failure(command[0]);
-    Child child(command, output.writer(), failure.writer());
+    Child child(command, settings, output.writer(), failure.writer());
     output.close_writer();
     failure.close_writer();
     if (int code = 0; TEMP_FAILURE_RETRY(read(failure.reader(), &code, sizeof code)) > 0)

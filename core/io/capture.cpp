@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/format.h"
 #include "core/io/manifest.h"
 
 namespace gradina {
@@ -14,15 +15,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capture, frames, lenses, left_out, notes)
 
 constexpr auto manifest_name = "capture.json";
 
-fs::path Capture::photo_path(int frame) const { return folder / std::format("{:05}.jpg", frame); }
+fs::path Capture::photo_path(int frame) const { return folder / formatted("{:05}.jpg", frame); }
 
 fs::path Capture::mask_path(int frame) const { return photo_path(frame).replace_extension(".png"); }
 
 std::string name_list(const std::vector<std::string>& names) {
     const std::size_t shown = std::min<std::size_t>(names.size(), 20);
     std::string list;
-    for (std::size_t i = 0; i < shown; ++i) list += std::format("{}\"{}\"", i == 0 ? "" : ", ", names[i]);
-    return shown == names.size() ? list : std::format("{} and {} more", list, names.size() - shown);
+    for (std::size_t i = 0; i < shown; ++i) list += formatted("{}\"{}\"", i == 0 ? "" : ", ", names[i]);
+    return shown == names.size() ? list : formatted("{} and {} more", list, names.size() - shown);
 }
 
 bool is_imported(const fs::path& folder) {

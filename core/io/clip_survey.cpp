@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/base/error.h"
+#include "core/base/format.h"
 #include "core/io/pixels.h"
 #include "core/io/video.h"
 #include "core/math/statistics.h"
@@ -107,8 +108,8 @@ ClipSurvey survey_clip(const std::filesystem::path& path, double from_seconds, d
     if (reached + 3 * longest_gap < end) lose(reached, end);
     if (lost) {
         survey.notes.push_back(
-            std::format("\"{}\" is damaged or cut off from {:.1f} s to {:.1f} s; its good frames are used.",
-                        path.filename().string(), lost->first, lost->second));
+            formatted("\"{}\" is damaged or cut off from {:.1f} s to {:.1f} s; its good frames are used.",
+                      path.filename().string(), lost->first, lost->second));
     }
     return survey;
 }

@@ -1,11 +1,11 @@
 // COLMAP's sparse models. Its images files give each photo's whole pose, so rigs and frames need not be read.
 #include <algorithm>
 #include <charconv>
-#include <cstring>
 #include <map>
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/format.h"
 #include "core/io/posed_set.h"
 
 namespace gradina {
@@ -13,25 +13,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Model {
+struct CameraModel {
     std::string_view name;
     std::string_view parameters;  // f: both focal lengths, x y: each, u v: centre, digits: k, p q: tangential
     bool fisheye = false;
 };
 
 // In the order of COLMAP's numbers for them. Those with no parameters are not supported.
-constexpr std::array<Model, 12> models{{{"SIMPLE_PINHOLE", "fuv"},
-                                        {"PINHOLE", "xyuv"},
-                                        {"SIMPLE_RADIAL", "fuv0"},
-                                        {"RADIAL", "fuv01"},
-                                        {"OPENCV", "xyuv01pq"},
-                                        {"OPENCV_FISHEYE", "xyuv0123", true},
-                                        {"FULL_OPENCV", "xyuv01pq2345"},
-                                        {"FOV", ""},
-                                        {"SIMPLE_RADIAL_FISHEYE", "fuv0", true},
-                                        {"RADIAL_FISHEYE", "fuv01", true},
-                                        {"THIN_PRISM_FISHEYE", ""},
-                                        {"RAD_TAN_THIN_PRISM_FISHEYE", ""}}};
+constexpr std::array<CameraModel, 12> camera_models{{{"SIMPLE_PINHOLE", "fuv"},
+                                                     {"PINHOLE", "xyuv"},
+                                                     {"SIMPLE_RADIAL", "fuv0"},
+                                                     {"RADIAL", "fuv01"},
+                                                     {"OPENCV", "xyuv01pq"},
+                                                     {"OPENCV_FISHEYE", "xyuv0123", true},
+                                                     {"FULL_OPENCV", "xyuv01pq2345"},
+                                                     {"FOV", ""},
+                                                     {"SIMPLE_RADIAL_FISHEYE", "fuv0", true},
+                                                     {"RADIAL_FISHEYE", "fuv01", true},
+                                                     {"THIN_PRISM_FISHEYE", ""},
+                                                     {"RAD_TAN_THIN_PRISM_FISHEYE", ""}}};
 
 class TextRecords {
 public:
@@ -54,7 +54,7 @@ public:
         const auto [end, status] = std::from_chars(text.begin(), text.end(), value);
         if (text.empty()) fail("the line ends too soon");
         if (status != std::errc{} || end != text.end())
-            fail(std::format("\"{:.40}\" is not a number that fits there", text));
+            fail(formatted("\"{:.40}\" is not a number that fits there", text));
         return value;
     }
 
@@ -112,13 +112,13 @@ public:
     template <class T>
     T read() {
         T value{};
-        std::memcpy(&value, take(1, sizeof value).data(), sizeof value);
+        take(1, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
 
     std::string model_name() {
         const auto number = read<std::uint32_t>();
-        return number < models.size() ? std::string(models[number].name) : std::format("number {}", number);
+        return number < camera_models.size() ? std::string(camera_models[number].name) : formatted("number {}", number);
     }
 
     std::string photo_name() {
@@ -161,16 +161,15 @@ std::map<std::uint32_t, Lens> read_lenses(Records&& records) {
     while (records.next()) {
         Lens& lens = lenses[records.template read<std::uint32_t>()];
         const std::string name = records.model_name();
-        const auto model = std::ranges::find(models, name, &Model::name);
-        if (model == models.end() || model->parameters.empty()) {
+        const auto model = std::ranges::find(camera_models, name, &CameraModel::name);
+        if (model == camera_models.end() || model->parameters.empty()) {
             records.fail(
-                std::format("the camera model {:.40} is not supported; run COLMAP's image_undistorter first", name));
+                formatted("the camera model {:.40} is not supported; run COLMAP's image_undistorter first", name));
         }
         lens.fisheye = model->fisheye;
         for (int* side : {&lens.pinhole.width, &lens.pinhole.height}) {
             const auto pixels = records.template read<std::uint64_t>();
-            if (pixels == 0 || pixels > 1 << 20)
-                records.fail(std::format("a photo cannot be {} pixels across", pixels));
+            if (pixels == 0 || pixels > 1 << 20) records.fail(formatted("a photo cannot be {} pixels across", pixels));
             *side = static_cast<int>(pixels);
         }
         for (const char which : model->parameters) set_parameter(lens, which, records.template read<double>());
@@ -195,7 +194,7 @@ PosedSet read_model(const fs::path& cameras_file, const fs::path& images_file) {
         const Rigid pose{rotation_of_quaternion(w, {number(), number(), number()}), {number(), number(), number()}};
         const auto lens = records.template read<std::uint32_t>();
         if (!lenses.contains(lens))
-            records.fail(std::format("camera {} is not in {}", lens, cameras_file.filename().string()));
+            records.fail(formatted("camera {} is not in {}", lens, cameras_file.filename().string()));
         std::string name = records.photo_name();
         if (name.empty()) records.fail("the photo has no name");
         std::ranges::replace(name, '\\', '/');

@@ -13,20 +13,22 @@ constexpr double widest_spacing = 0.12;  // farther ones match poorly
 constexpr int usual_frames = 80;
 constexpr int most_frames = 300;
 
-// The ends of `count` runs of moments that travel equally far. A jump counts for no more than one run's share.
+// The ends of `count` runs of moments that travel equally far. One step counts for only part of a run where frames
+// allow, so that a fast stretch still has a choice of frames and does not starve the slow ones.
 std::vector<std::size_t> divide(const std::vector<Moment>& moments, int count) {
     std::vector<double> steps(moments.size());
     for (std::size_t i = 1; i < moments.size(); ++i) steps[i] = moments[i].travel - moments[i - 1].travel;
+    const double longest = std::clamp(1.15 * count / static_cast<double>(moments.size()), 0.6, 1.0);
     double spacing = moments.back().travel / count;
     for (int round = 0; round < 20; ++round) {
         double total = 0;
-        for (const double step : steps) total += std::min(step, spacing);
+        for (const double step : steps) total += std::min(step, longest * spacing);
         spacing = std::max(total / count, least_spacing / 4);
     }
     std::vector<std::size_t> ends;
     double travel = 0;
     for (std::size_t i = 1; i < moments.size() && std::ssize(ends) + 1 < count; ++i) {
-        travel += std::min(steps[i], spacing);
+        travel += std::min(steps[i], longest * spacing);
         if (travel >= spacing * (static_cast<double>(ends.size()) + 0.999)) ends.push_back(i);
     }
     ends.push_back(moments.size());
@@ -35,7 +37,7 @@ std::vector<std::size_t> divide(const std::vector<Moment>& moments, int count) {
 
 // Against both sides, so that the edge of a soft stretch does not count as blurred.
 bool is_blurred(std::span<const Moment> moments, std::size_t index) {
-    constexpr std::size_t reach = 4;
+    constexpr std::size_t reach = 2;
     const auto is_sharper = [&](const Moment& other) { return 0.7 * other.sharpness > moments[index].sharpness; };
     return std::ranges::any_of(moments.first(index).last(std::min(index, reach)), is_sharper) &&
            std::ranges::any_of(moments.subspan(index, std::min(moments.size() - index, reach + 1)), is_sharper);

@@ -3,6 +3,7 @@
 #include <opencv2/core.hpp>
 
 #include "core/base/error.h"
+#include "core/base/format.h"
 #include "core/io/pixels.h"
 
 namespace gradina {
@@ -61,9 +62,9 @@ void FrameStore::note_masks() {
                     fs::path(bare[0]).stem().string());
     }
     if (!bare.empty() && bare.size() < stored_.size())
-        note(std::format("Used whole, for want of a mask: {}.", name_list(bare)));
+        note(formatted("Used whole, for want of a mask: {}.", name_list(bare)));
     if (!inverted.empty())
-        note(std::format("Masks that are black on the subject were inverted: {}.", name_list(inverted)));
+        note(formatted("Masks that are black on the subject were inverted: {}.", name_list(inverted)));
 }
 
 void FrameStore::note_left_out() {
@@ -72,7 +73,7 @@ void FrameStore::note_left_out() {
     for (const auto& [name, reason] : capture_.left_out) by_reason[reason].push_back(name);
     for (const auto& [reason, names] : by_reason) {
         if (stored_.empty()) throw Error("No photo can be used, as {}: {}.", reason, name_list(names));
-        note(std::format("Left out, as {}: {}.", reason, name_list(names)));
+        note(formatted("Left out, as {}: {}.", reason, name_list(names)));
     }
 }
 

@@ -50,7 +50,7 @@ std::optional<Lens> fit_lens(const SourcePhoto& photo, int width, int height) {
                    pinhole.cy == 0 ? height / 2.0 : pinhole.cy};
     }
     const Pixel corner = lens.project(pinhole.ray(0, 0));
-    if (!(pinhole.fx > 0 && pinhole.fy > 0 && std::isfinite(corner.x + corner.y))) {
+    if (pinhole.fx <= 0 || pinhole.fy <= 0 || !std::isfinite(corner.x + corner.y)) {
         throw Error("The lens given for \"{}\" makes no sense: its focal length must be positive, and all else finite.",
                     photo.name);
     }

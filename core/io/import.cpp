@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.h"
+#include "core/base/format.h"
 #include "core/base/thread_pool.h"
 #include "core/io/draft_folder.h"
 #include "core/io/frame_choice.h"
@@ -20,8 +21,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int longest_side = 2048;
-constexpr int shortest_side = 32;
+constexpr int longest_frame_side = 2048;
+constexpr int shortest_frame_side = 32;
 
 // With nothing to go by, about the main camera of a phone.
 Lens guess_lens(const cv::Mat& frame, double focal_35mm = 0) {
@@ -52,9 +53,9 @@ std::string import_photo(const SourcePhoto& source, int place, FrameStore& store
         if (!given && photo->orientation > 4) given = fit_lens(source, photo->colour.rows, photo->colour.cols);
         if (!given) return "the photo is not the shape that its camera says";
     }
-    input.colour = upright(shrunk(photo->colour, longest_side), input.orientation);
-    if (std::min(input.colour.cols, input.colour.rows) < shortest_side) return "the photo is too small";
-    input.alpha = upright(shrunk(photo->alpha, longest_side), input.orientation);
+    input.colour = upright(shrunk(photo->colour, longest_frame_side), input.orientation);
+    if (std::min(input.colour.cols, input.colour.rows) < shortest_frame_side) return "the photo is too small";
+    input.alpha = upright(shrunk(photo->alpha, longest_frame_side), input.orientation);
     input.lens = given.value_or(guess_lens(input.colour, photo->focal_35mm));
     input.lens.pinhole = input.lens.pinhole.resized(input.colour.cols, input.colour.rows);
     input.optics = given ? "" : photo->optics;
@@ -96,24 +97,24 @@ void store_clip(const Clip& clip, int count, int& place, FrameStore& store, cons
     for (const std::string& note : clip.survey.notes) store.note(note);
     for (const auto& [from, to] : soft_stretches(chosen)) {
         store.note(
-            std::format("\"{}\" is soft from {:.1f} s to {:.1f} s; its best frames there are kept, but that part will "
-                        "show less detail.",
-                        clip.path.filename().string(), from, to));
+            formatted("\"{}\" is soft from {:.1f} s to {:.1f} s; its best frames there are kept, but that part will "
+                      "show less detail.",
+                      clip.path.filename().string(), from, to));
     }
     Video video(clip.path);
     double done = 0;
     for (const auto& [moment, blurred] : chosen) {
         progress.advance(done++ / static_cast<double>(chosen.size()), "Saving frames");
         if (!video.advance_to(moment.stamp)) continue;
-        const Frame frame{.name = std::format("{}{:06}.jpg", clip.prefix, moment.index),
+        const Frame frame{.name = formatted("{}{:06}.jpg", clip.prefix, moment.index),
                           .clip = clip.number,
                           .sharpness = moment.sharpness,
                           .seconds = moment.seconds,
                           .blurred = blurred};
-        const cv::Mat colour = video.colour(longest_side);
-        if (std::min(colour.cols, colour.rows) < shortest_side)
+        const cv::Mat colour = video.colour(longest_frame_side);
+        if (std::min(colour.cols, colour.rows) < shortest_frame_side)
             throw Error("The picture of \"{}\" is too small.", clip.path.string());
-        store.add(place++, {frame, colour, guess_lens(colour), std::format("clip {}", clip.number)});
+        store.add(place++, {frame, colour, guess_lens(colour), formatted("clip {}", clip.number)});
     }
 }
 
@@ -126,7 +127,7 @@ void import_videos(const Sources& sources, const ImportOptions& options, FrameSt
     double travel = 0;
     for (int i = 0; i < count; ++i) {
         const bool alone = count == 1 && sources.stills.photos.empty();
-        clips.push_back({sources.videos[i], i, alone ? "" : std::format("clip{}_", i + 1),
+        clips.push_back({sources.videos[i], i, alone ? "" : formatted("clip{}_", i + 1),
                          survey_clip(sources.videos[i], options.from_seconds, options.to_seconds.value_or(HUGE_VAL),
                                      part(i, 0, 0.6))});
         travel += clips.back().survey.moments.back().travel;

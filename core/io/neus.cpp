@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/base/error.h"
+#include "core/base/format.h"
 #include "core/io/posed_set.h"
 
 namespace gradina {
@@ -65,7 +66,7 @@ PosedSet read_neus(const std::filesystem::path& file, std::vector<SourcePhoto> p
     const std::unique_ptr<zip_t, decltype(&zip_discard)> archive(zip_open(file.c_str(), ZIP_RDONLY, nullptr),
                                                                  zip_discard);
     if (!archive) throw Error("\"{}\" is damaged, or is not a NumPy archive.", file.string());
-    const auto member = [&](std::size_t i) { return read_member(archive.get(), std::format("world_mat_{}.npy", i)); };
+    const auto member = [&](std::size_t i) { return read_member(archive.get(), formatted("world_mat_{}.npy", i)); };
     if (!member(photos.size()).empty()) {
         throw Error("\"{}\" has more cameras than the {} photos, so they cannot be paired.", file.string(),
                     photos.size());

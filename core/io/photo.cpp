@@ -11,6 +11,7 @@ extern "C" {
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/format.h"
 
 namespace gradina {
 namespace {
@@ -121,10 +122,9 @@ Photo read_photo(const std::filesystem::path& path) {
 
     constexpr std::uint16_t model = 0x110, orientation = 0x112, focal_length = 0x920A, focal_35mm = 0xA405;
     Exif exif({reinterpret_cast<const char*>(decoded.exif.data()), decoded.exif.size()});
-    Photo photo{
-        .orientation = decoded.turned ? 1 : static_cast<int>(std::min(exif.number(orientation), 9.0)),
-        .focal_35mm = exif.number(focal_35mm),
-        .optics = std::format("{} {} {}", exif.text(model), exif.number(focal_length), exif.number(focal_35mm))};
+    Photo photo{.orientation = decoded.turned ? 1 : static_cast<int>(std::min(exif.number(orientation), 9.0)),
+                .focal_35mm = exif.number(focal_35mm),
+                .optics = formatted("{} {} {}", exif.text(model), exif.number(focal_length), exif.number(focal_35mm))};
     split_channels(decoded.pixels, photo);
     return photo;
 }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/error.h"
+#include "core/base/format.h"
 
 namespace gradina {
 namespace {
@@ -111,9 +112,9 @@ PosedSet open_colmap(const Paths& models) {
     PosedSet result = sets[largest];
     for (std::size_t i = 0; i < sets.size(); ++i) {
         if (i == largest) continue;
-        result.notes.push_back(std::format("The model \"{}\" has {} views and is not used; \"{}\" has {}.",
-                                           models[i].string(), sets[i].photos.size(), models[largest].string(),
-                                           result.photos.size()));
+        result.notes.push_back(formatted("The model \"{}\" has {} views and is not used; \"{}\" has {}.",
+                                         models[i].string(), sets[i].photos.size(), models[largest].string(),
+                                         result.photos.size()));
     }
     if (!result.photos.empty()) find_photos(result, models[largest]);
     return result;
@@ -150,7 +151,7 @@ void make_names_unique(std::vector<SourcePhoto>& photos) {
     std::set<std::string> taken;
     for (SourcePhoto& photo : photos) {
         const std::string plain = photo.name;
-        for (int copy = 2; !taken.insert(photo.name).second; ++copy) photo.name = std::format("{}_{}", copy, plain);
+        for (int copy = 2; !taken.insert(photo.name).second; ++copy) photo.name = formatted("{}_{}", copy, plain);
     }
 }
 

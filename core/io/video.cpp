@@ -92,7 +92,7 @@ struct Video::State {
         if (broken || avcodec_send_packet(decoder.get(), status < 0 ? nullptr : packet.get()) < 0) damaged = true;
     }
 
-    cv::Mat convert(SwsContext* scaler, AVPixelFormat format, int longest_side) {
+    cv::Mat convert(SwsContext* scaler, AVPixelFormat format, int longest_side) const {
         const AVRational aspect = av_guess_sample_aspect_ratio(container.get(), track, frame.get());
         const double width = frame->width * (aspect.num > 0 ? av_q2d(aspect) : 1);
         const double scale = std::min(1.0, longest_side / std::max<double>(width, frame->height));

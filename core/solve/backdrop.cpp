@@ -34,6 +34,18 @@ cv::Mat textured(const cv::Mat& picture) {
 
 double share_of(const cv::Mat& white) { return cv::mean(white)[0] / 255; }
 
+// Drops the white patches that are tiny beside the largest.
+cv::Mat without_specks(const cv::Mat& white) {
+    cv::Mat_<int> labels;
+    std::vector<int> areas(cv::connectedComponents(white, labels));
+    for (const int label : labels) areas[label] += label > 0 ? 1 : 0;
+    const int least = std::ranges::max(areas) / 200;
+    cv::Mat_<uchar> result(white.size());
+    std::transform(labels.begin(), labels.end(), result.begin(),
+                   [&](int label) { return areas[label] > least ? 255 : 0; });
+    return result;
+}
+
 }  // namespace
 
 bool shows_turntable(const std::vector<cv::Mat>& samples, bool plain_counts) {
@@ -69,7 +81,7 @@ Backdrop::Backdrop(const std::vector<cv::Mat>& samples) {
         most = cv::max(most, repeats[i]);
     }
     known_ = most >= std::max(2, static_cast<int>(samples.size()) / 5);
-    certain_ = textured(plate_) & (most >= static_cast<int>(samples.size()) / 2);
+    certain_ = textured(plate_) & (most >= 0.5 * static_cast<double>(samples.size()));
     cv::rectangle(certain_, {{}, certain_.size()}, 255);
 }
 
@@ -86,7 +98,7 @@ cv::Mat Backdrop::shown_in(const cv::Mat& colour) const {
     for (const int label : labels) evidence[label] += *is_certain++ != 0 ? 1 : 0;
     auto pixel = shown.begin<uchar>();
     for (const int label : labels) *pixel++ = label > 0 && evidence[label] >= 100 ? 255 : 0;
-    return shown;
+    return ~without_specks(~shown);
 }
 
 }  // namespace gradina

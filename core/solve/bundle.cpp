@@ -17,16 +17,17 @@ Line line_of(const Bundle& bundle, const Sighting& sighting) {
             normalized(world_from_camera.rotation * bundle.lenses[shot.lens].ray(sighting.pixel))};
 }
 
-Track triangulated(const Bundle& bundle, Track track, double tolerance) {
-    std::erase_if(track.sightings,
-                  [&](const Sighting& sighting) { return !bundle.shots[sighting.frame].camera_from_world; });
+}  // namespace
+
+Track Bundle::triangulated(Track track, double tolerance) const {
+    std::erase_if(track.sightings, [&](const Sighting& sighting) { return !shots[sighting.frame].camera_from_world; });
     std::vector<Line> lines;
     lines.reserve(track.sightings.size());
-    for (const Sighting& sighting : track.sightings) lines.push_back(line_of(bundle, sighting));
+    for (const Sighting& sighting : track.sightings) lines.push_back(line_of(*this, sighting));
     const auto agreeing = [&](const Vec3d& position) {
         std::vector<Line> result;
         for (std::size_t i = 0; i < lines.size(); ++i) {
-            if (bundle.error(position, track.sightings[i]) < tolerance) result.push_back(lines[i]);
+            if (error(position, track.sightings[i]) < tolerance) result.push_back(lines[i]);
         }
         return result;
     };
@@ -44,11 +45,9 @@ Track triangulated(const Bundle& bundle, Track track, double tolerance) {
     for (Line& line : best) line.weight = 1 / dot(track.position - line.origin, track.position - line.origin);
     track.position = nearest_point(best);
     std::erase_if(track.sightings,
-                  [&](const Sighting& sighting) { return !(bundle.error(track.position, sighting) < tolerance); });
-    return track.sightings.size() >= 2 && bundle.parallax(track) >= least_parallax ? track : Track{};
+                  [&](const Sighting& sighting) { return !(error(track.position, sighting) < tolerance); });
+    return track.sightings.size() >= 2 ? track : Track{};
 }
-
-}  // namespace
 
 int Bundle::placed() const {
     return static_cast<int>(
@@ -71,6 +70,13 @@ std::vector<double> Bundle::errors() const {
     return result;
 }
 
+double Bundle::epipolar_error(const Sighting& a, const Sighting& b) const {
+    const Rigid b_from_a = *shots[b.frame].camera_from_world * inverse(*shots[a.frame].camera_from_world);
+    const Vec3d line = cross(b_from_a.translation, b_from_a.rotation * lenses[shots[a.frame].lens].ray(a.pixel));
+    const Lens& lens = lenses[shots[b.frame].lens];
+    return lens.pinhole.fx * std::abs(dot(line, lens.ray(b.pixel))) / (std::hypot(line.x, line.y) + 1e-300);
+}
+
 double Bundle::parallax(const Track& point) const {
     const auto towards = [&](const Sighting& sighting) {
         return inverse(*shots[sighting.frame].camera_from_world).translation - point.position;
@@ -83,9 +89,8 @@ double Bundle::parallax(const Track& point) const {
 
 void Bundle::triangulate(const std::vector<Track>& tracks, double tolerance) {
     points.resize(tracks.size());
-    parallel_for(static_cast<int>(tracks.size()),
-                 [&](int i) { points[i] = triangulated(*this, tracks[i], tolerance); });
-    std::erase_if(points, [](const Track& point) { return point.sightings.empty(); });
+    parallel_for(static_cast<int>(tracks.size()), [&](int i) { points[i] = triangulated(tracks[i], tolerance); });
+    std::erase_if(points, [&](const Track& point) { return parallax(point) < least_parallax; });
 }
 
 }  // namespace gradina

@@ -37,12 +37,18 @@ struct Bundle {
     [[nodiscard]] double error(const Vec3d& position, const Sighting& sighting) const;
     [[nodiscard]] std::vector<double> errors() const;
 
+    // How far, in pixels, the second sighting is from the first one's epipolar line.
+    [[nodiscard]] double epipolar_error(const Sighting& a, const Sighting& b) const;
+
     // The widest angle between the first sighting's ray and another's, in degrees.
     [[nodiscard]] double parallax(const Track& point) const;
 
-    // Makes `points` anew from the tracks: each gets the position that most of its sightings are within `tolerance`
-    // pixels of.
+    // Makes `points` anew from the tracks that are seen with enough parallax. Each gets the position that most of its
+    // sightings are within `tolerance` pixels of.
     void triangulate(const std::vector<Track>& tracks, double tolerance);
+
+private:
+    [[nodiscard]] Track triangulated(Track track, double tolerance) const;
 };
 
 }  // namespace gradina

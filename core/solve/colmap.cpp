@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "core/base/error.h"
+#include "core/base/format.h"
 #include "core/base/subprocess.h"
 #include "core/base/thread_pool.h"
 #include "core/io/draft_folder.h"
@@ -16,16 +17,10 @@ namespace {
 namespace fs = std::filesystem;
 using Options = std::vector<std::pair<std::string, std::string>>;
 
-std::string program() {
-    if (const char* chosen = std::getenv("GRADINA_COLMAP")) return chosen;
-    std::error_code ignored;
-    return fs::exists(GRADINA_BUILT_COLMAP, ignored) ? GRADINA_BUILT_COLMAP : "colmap";
-}
-
 // `to_place` is the number of frames, for a mapper's progress.
 void run_colmap(const std::string& command, const Options& options, const Progress& progress, int to_place = 0) {
-    std::vector<std::string> words{program(), command};
-    for (const auto& [name, value] : options) words.push_back(std::format("--{}={}", name, value));
+    std::vector<std::string> words{colmap_program(), command};
+    for (const auto& [name, value] : options) words.push_back(formatted("--{}={}", name, value));
     std::string last_line;
     bool found_nothing = false;
     int placed = 0;
@@ -35,11 +30,12 @@ void run_colmap(const std::string& command, const Options& options, const Progre
             placed = std::max(placed, std::stoi(std::string(line.substr(at + count.size()))));
             progress.advance(static_cast<double>(placed) / to_place, "Placing cameras");
         }
-        found_nothing |=
-            line.find("to create") != std::string_view::npos && line.find("sparse model") != std::string_view::npos;
+        found_nothing |= line.ends_with("failed to create sparse model");
         if (!line.empty()) last_line = line;
     };
-    const int status = run_program(words, on_line, progress.stop_token());
+    // Its own threads do the parallel work; those of its maths libraries would only spin.
+    const int status =
+        run_program(words, on_line, progress.stop_token(), {"OPENBLAS_NUM_THREADS=1", "OMP_NUM_THREADS=1"});
     if (status != 0 && !found_nothing)
         throw Error("COLMAP's {} stopped with status {}: {:.200}", command, status, last_line);
 }
@@ -56,7 +52,8 @@ Bundle with_cameras(Bundle bundle, const PosedSet& model) {
 }
 
 // The bundle is adjusted afterwards with all its points, so the mapper needs only to get close.
-Options mapper_options(bool careful) {
+Options mapper_options(const Mapping& mapping) {
+    const bool careful = mapping.careful;
     return {{"Mapper.random_seed", "1"},
             {"Mapper.num_threads", std::to_string(core_count())},
             {"Mapper.extract_colors", "0"},
@@ -66,6 +63,7 @@ Options mapper_options(bool careful) {
             {"Mapper.init_min_num_inliers", careful ? "40" : "60"},
             {"Mapper.init_min_tri_angle", careful ? "6" : "12"},
             {"Mapper.abs_pose_min_num_inliers", careful ? "15" : "20"},
+            {"Mapper.ba_refine_extra_params", mapping.plain_lens ? "0" : "1"},
             {"Mapper.ba_local_max_refinements", "1"},
             {"Mapper.ba_local_max_num_iterations", careful ? "15" : "5"},
             {"Mapper.ba_local_function_tolerance", "0.001"},
@@ -78,13 +76,19 @@ Options mapper_options(bool careful) {
 
 }  // namespace
 
-Bundle map_frames(const Bundle& unplaced, const std::vector<Track>& tracks, bool careful, const fs::path& scratch,
-                  const Progress& progress) {
+std::string colmap_program() {
+    if (const char* chosen = std::getenv("GRADINA_COLMAP")) return chosen;
+    std::error_code ignored;
+    return fs::exists(GRADINA_BUILT_COLMAP, ignored) ? GRADINA_BUILT_COLMAP : "colmap";
+}
+
+Bundle map_frames(const Bundle& unplaced, const std::vector<Track>& tracks, const Mapping& mapping,
+                  const fs::path& scratch, const Progress& progress) {
     const DraftFolder draft(fs::absolute(scratch));
     const fs::path database = draft.path() / "database.db";
     run_colmap("database_creator", {{"database_path", database}}, progress);
     fill_database(database, unplaced, tracks);
-    Options options = mapper_options(careful);
+    Options options = mapper_options(mapping);
     options.insert(options.end(),
                    {{"database_path", database}, {"image_path", draft.path()}, {"output_path", draft.path()}});
     run_colmap("mapper", options, progress, static_cast<int>(unplaced.shots.size()));

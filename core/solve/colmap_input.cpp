@@ -8,6 +8,8 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/format.h"
+#include "core/math/quaternion.h"
 
 namespace gradina {
 namespace {
@@ -40,21 +42,6 @@ private:
     std::unique_ptr<sqlite3, decltype(&sqlite3_close)> handle_{nullptr, sqlite3_close};
 };
 
-// As w, x, y, z. The row of 4 q q' with the largest diagonal entry is the best conditioned multiple of q.
-std::array<double, 4> quaternion_of(const Mat3d& r) {
-    const Vec3d turn{r.z.y - r.y.z, r.x.z - r.z.x, r.y.x - r.x.y};
-    const Vec3d mix{r.z.y + r.y.z, r.x.z + r.z.x, r.y.x + r.x.y};
-    const double trace = r.x.x + r.y.y + r.z.z;
-    const std::array<std::array<double, 4>, 4> rows{{{1 + trace, turn.x, turn.y, turn.z},
-                                                     {turn.x, 1 + 2 * r.x.x - trace, mix.z, mix.y},
-                                                     {turn.y, mix.z, 1 + 2 * r.y.y - trace, mix.x},
-                                                     {turn.z, mix.y, mix.x, 1 + 2 * r.z.z - trace}}};
-    const int best = std::ranges::max({0, 1, 2, 3}, {}, [&](int i) { return rows[i][i]; });
-    std::array<double, 4> q = rows[best];
-    for (double& value : q) value /= 2 * std::sqrt(rows[best][best]);
-    return q;
-}
-
 }  // namespace
 
 void fill_database(const std::filesystem::path& file, const Bundle& bundle, const std::vector<Track>& tracks) {
@@ -81,19 +68,19 @@ void fill_database(const std::filesystem::path& file, const Bundle& bundle, cons
     database.run("BEGIN");
     for (std::size_t i = 0; i < bundle.lenses.size(); ++i) {
         const Pinhole& lens = bundle.lenses[i].pinhole;
-        database.run(std::format("INSERT INTO cameras VALUES ({}, {}, {}, {}, ?, 1)", i + 1, simple_radial, lens.width,
-                                 lens.height),
+        database.run(formatted("INSERT INTO cameras VALUES ({}, {}, {}, {}, ?, 1)", i + 1, simple_radial, lens.width,
+                               lens.height),
                      std::array{lens.fx, lens.cx, lens.cy, bundle.lenses[i].k[0]});
     }
     for (std::size_t i = 0; i < bundle.shots.size(); ++i) {
-        database.run(std::format("INSERT INTO images VALUES ({}, '{}', {})", i + 1, i, bundle.shots[i].lens + 1));
-        database.run(std::format("INSERT INTO keypoints VALUES ({}, {}, 2, ?)", i + 1, keypoints[i].size()),
+        database.run(formatted("INSERT INTO images VALUES ({}, '{}', {})", i + 1, i, bundle.shots[i].lens + 1));
+        database.run(formatted("INSERT INTO keypoints VALUES ({}, {}, 2, ?)", i + 1, keypoints[i].size()),
                      keypoints[i]);
     }
     for (const auto& [pair, list] : matches) {
         database.run(
-            std::format("INSERT INTO two_view_geometries (pair_id, rows, cols, data, config) VALUES ({}, {}, 2, ?, {})",
-                        pair, list.size(), uncalibrated),
+            formatted("INSERT INTO two_view_geometries (pair_id, rows, cols, data, config) VALUES ({}, {}, 2, ?, {})",
+                      pair, list.size(), uncalibrated),
             list);
     }
     database.run("COMMIT");
@@ -103,17 +90,17 @@ void write_text_model(const std::filesystem::path& folder, const Bundle& bundle)
     std::string cameras, images, points;
     for (std::size_t i = 0; i < bundle.lenses.size(); ++i) {
         const auto& [width, height, focal, unused, cx, cy] = bundle.lenses[i].pinhole;
-        cameras += std::format("{} RADIAL {} {} {} {} {} {} {}\n", i + 1, width, height, focal, cx, cy,
-                               bundle.lenses[i].k[0], bundle.lenses[i].k[1]);
+        cameras += formatted("{} RADIAL {} {} {} {} {} {} {}\n", i + 1, width, height, focal, cx, cy,
+                             bundle.lenses[i].k[0], bundle.lenses[i].k[1]);
     }
     std::vector<std::string> sightings(bundle.shots.size());
     std::vector<int> counts(bundle.shots.size());
     for (std::size_t i = 0; i < bundle.points.size(); ++i) {
         const auto& [x, y, z] = bundle.points[i].position;
-        points += std::format("{} {} {} {} 0 0 0 0", i + 1, x, y, z);
+        points += formatted("{} {} {} {} 0 0 0 0", i + 1, x, y, z);
         for (const auto& [frame, pixel] : bundle.points[i].sightings) {
-            sightings[frame] += std::format("{:.3f} {:.3f} {} ", pixel.x, pixel.y, i + 1);
-            points += std::format(" {} {}", frame + 1, counts[frame]++);
+            sightings[frame] += formatted("{:.3f} {:.3f} {} ", pixel.x, pixel.y, i + 1);
+            points += formatted(" {} {}", frame + 1, counts[frame]++);
         }
         points += '\n';
     }
@@ -121,8 +108,8 @@ void write_text_model(const std::filesystem::path& folder, const Bundle& bundle)
         if (!bundle.shots[i].camera_from_world) continue;
         const auto& [rotation, t] = *bundle.shots[i].camera_from_world;
         const auto [w, x, y, z] = quaternion_of(rotation);
-        images += std::format("{} {} {} {} {} {} {} {} {} {}\n{}\n", i + 1, w, x, y, z, t.x, t.y, t.z,
-                              bundle.shots[i].lens + 1, i, sightings[i]);
+        images += formatted("{} {} {} {} {} {} {} {} {} {}\n{}\n", i + 1, w, x, y, z, t.x, t.y, t.z,
+                            bundle.shots[i].lens + 1, i, sightings[i]);
     }
     write_atomically(folder / "cameras.txt", cameras);
     write_atomically(folder / "images.txt", images);

@@ -31,6 +31,8 @@ cv::Mat usable_part(const cv::Mat& levels, const cv::Size& size) {
 }  // namespace
 
 Features detect_features(const cv::Mat& colour, const cv::Mat& levels, const FeatureEffort& effort) {
+    cv::ipp::setUseIPP(
+        false);  // it asks for the CPU's make at every keypoint, which in a virtual machine doubles the time
     cv::Mat grey;
     cv::cvtColor(colour, grey, cv::COLOR_BGR2GRAY);
     grey = shrunk(
@@ -65,7 +67,8 @@ Features detect_features(const cv::Mat& colour, const cv::Mat& levels, const Fea
             features.pixels.push_back(pixel);
             features.colours.push_back({bgr[2], bgr[1], bgr[0]});
         }
-        features.owners.push_back(entry->second);
+        features.patches.push_back(
+            {entry->second, keypoints[i].size, static_cast<float>(keypoints[i].angle * CV_PI / 180)});
         features.descriptors.push_back(root_sift(histograms.ptr<float>(i)));
     }
     return features;

@@ -16,12 +16,19 @@ namespace gradina {
 
 using Descriptor = std::array<std::uint8_t, 128>;  // of length 512
 
+// What a descriptor describes. One position can have several, at different angles.
+struct Patch {
+    int position = 0;
+    float size = 0;
+    float angle = 0;  // in radians, from the picture's x axis towards its y axis
+};
+
 struct Features {
     std::vector<Pixel> pixels;  // distinct positions in the frame
     std::vector<Rgba> colours;  // one for each position
 
     std::vector<Descriptor> descriptors;  // the largest features first
-    std::vector<int> owners;              // each descriptor's position; one can have several orientations
+    std::vector<Patch> patches;           // one for each descriptor
 
     double unit = 1;  // the size in frame pixels of a pixel that the detector saw
 };

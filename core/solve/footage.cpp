@@ -9,6 +9,8 @@ namespace gradina {
 
 cv::Mat Footage::colour(int index) const { return read_colour(capture.photo_path(chosen[index])); }
 
+cv::Mat Footage::grey(int index) const { return read_grey(capture.photo_path(chosen[index])); }
+
 cv::Mat Footage::levels(int index, const cv::Mat& colour) const {
     cv::Mat result = frame(index).masked ? read_grey(capture.mask_path(chosen[index])) : cv::Mat();
     if (backdrops.empty() || !backdrops[frame(index).lens]) return result;

@@ -24,6 +24,7 @@ struct Footage {
     [[nodiscard]] const Frame& frame(int index) const { return capture.frames[chosen[index]]; }
 
     [[nodiscard]] cv::Mat colour(int index) const;
+    [[nodiscard]] cv::Mat grey(int index) const;
 
     // The frame's mask (see core/io/capture.h) with the backdrop added; empty if there is neither.
     [[nodiscard]] cv::Mat levels(int index, const cv::Mat& colour) const;

@@ -6,33 +6,13 @@
 #include <set>
 
 #include "core/base/thread_pool.h"
+#include "core/solve/likely_matches.h"
 #include "core/solve/likeness.h"
-#include "core/solve/nearest.h"
 
 namespace gradina {
 namespace {
 
 constexpr std::size_t least_matches = 18;
-
-// Lowe's ratio test, then one match at most for each position.
-std::vector<std::pair<int, int>> distinct_matches(const Features& a, const Features& b) {
-    constexpr float ratio = 0.8F;
-    const std::vector<Nearest> nearest = find_nearest(a.descriptors, b.descriptors);
-    std::vector<int> passed;
-    for (int i = 0; i < std::ssize(nearest); ++i) {
-        if (nearest[i].distance < ratio * ratio * nearest[i].runner_up) passed.push_back(i);
-    }
-    std::ranges::sort(passed, {}, [&](int i) { return nearest[i].distance; });
-    std::vector<bool> a_taken(a.pixels.size()), b_taken(b.pixels.size());
-    std::vector<std::pair<int, int>> matches;
-    for (const int i : passed) {
-        const int in_a = a.owners[i];
-        const int in_b = b.owners[nearest[i].index];
-        if (!a_taken[in_a] && !b_taken[in_b]) matches.emplace_back(in_a, in_b);
-        a_taken[in_a] = b_taken[in_b] = true;
-    }
-    return matches;
-}
 
 // In the detector's pixels, so that one threshold suits every frame size.
 std::array<std::vector<cv::Point2f>, 2> positions(const std::vector<Features>& features, const FramePair& pair) {
@@ -100,16 +80,18 @@ private:
 
 FramePair match_pair(const std::vector<Features>& features, int a, int b) {
     if (std::min(features[a].pixels.size(), features[b].pixels.size()) < least_matches) return {a, b};
-    const FramePair likely{a, b, distinct_matches(features[a], features[b])};
+    const FramePair likely{a, b, likely_matches(features[a], features[b])};
     if (likely.matches.size() < least_matches) return {a, b};
     const auto [from, to] = positions(features, likely);
     std::vector<uchar> agrees;
-    if (cv::findFundamentalMat(from, to, cv::USAC_FAST, 1.5, 0.999, 2000, agrees).empty()) return {a, b};
+    if (cv::findFundamentalMat(from, to, cv::USAC_PROSAC, 1.5, 0.999, 800, agrees).empty()) return {a, b};
     FramePair pair{a, b};
     for (std::size_t i = 0; i < agrees.size(); ++i) {
-        if (agrees[i] != 0) pair.matches.push_back(likely.matches[i]);
+        (agrees[i] != 0 ? pair.matches : pair.rejected).push_back(likely.matches[i]);
     }
-    return pair.matches.size() < std::max(least_matches, likely.matches.size() / 4) ? FramePair{a, b} : pair;
+    // Few matches, and most of them wrong, are the mark of two sides that only look alike.
+    const std::size_t needed = std::clamp<std::size_t>(likely.matches.size() / 2, least_matches, 100);
+    return pair.matches.size() < needed ? FramePair{a, b} : pair;
 }
 
 std::vector<FramePair> match_frames(const std::vector<Features>& features, int partners, const Progress& progress) {

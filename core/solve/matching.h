@@ -14,6 +14,7 @@ struct FramePair {
     int a = 0;
     int b = 0;
     std::vector<std::pair<int, int>> matches;
+    std::vector<std::pair<int, int>> rejected;  // likely matches that do not agree
 };
 
 // No matches if too few agree.

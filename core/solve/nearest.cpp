@@ -9,12 +9,12 @@ namespace {
 
 constexpr int dimensions = Descriptor().size();
 constexpr int queries_per_panel = 32;
-constexpr int rows = 6;
-constexpr float far = 1e30F;
+constexpr int tile_rows = 6;
+constexpr float no_score = 1e30F;
 
 struct Candidate {
     std::array<float, dimensions> values{};
-    float half_square = far;
+    float half_square = no_score;
 };
 
 // Queries side by side. A score is half the squared distance, less half the query's own square.
@@ -39,15 +39,15 @@ template <class Floats>
         Floats* best = at(panel.best);
         Floats* second = at(panel.second);
         Floats* index = at(panel.index);
-        for (std::size_t first = 0; first < candidates.size(); first += rows) {
-            Floats sums[2 * rows] = {};
+        for (std::size_t first = 0; first < candidates.size(); first += tile_rows) {
+            Floats sums[2 * tile_rows] = {};
             for (int d = 0; d < dimensions; ++d) {
 #pragma GCC unroll 12
-                for (int i = 0; i < 2 * rows; ++i)
+                for (int i = 0; i < 2 * tile_rows; ++i)
                     sums[i] += at(panel.values[d])[i % 2] * candidates[first + i / 2].values[d];
             }
 #pragma GCC unroll 12
-            for (int i = 0; i < 2 * rows; ++i) {
+            for (int i = 0; i < 2 * tile_rows; ++i) {
                 const std::size_t candidate = first + i / 2;
                 const int half = i % 2;
                 const Floats score = candidates[candidate].half_square - sums[i];
@@ -78,7 +78,7 @@ void search_widest(Panel& panel, std::span<const Candidate> candidates) {
     }
 }
 
-float square(const Descriptor& descriptor) {
+float squared_length(const Descriptor& descriptor) {
     return static_cast<float>(std::inner_product(descriptor.begin(), descriptor.end(), descriptor.begin(), 0));
 }
 
@@ -86,10 +86,10 @@ float square(const Descriptor& descriptor) {
 
 std::vector<Nearest> find_nearest(std::span<const Descriptor> queries, std::span<const Descriptor> candidates) {
     assert(!candidates.empty());
-    std::vector<Candidate> padded((candidates.size() + rows - 1) / rows * rows);
+    std::vector<Candidate> padded((candidates.size() + tile_rows - 1) / tile_rows * tile_rows);
     for (std::size_t i = 0; i < candidates.size(); ++i) {
         std::ranges::copy(candidates[i], padded[i].values.begin());
-        padded[i].half_square = square(candidates[i]) / 2;
+        padded[i].half_square = squared_length(candidates[i]) / 2;
     }
     std::vector<Nearest> result;
     result.reserve(queries.size());
@@ -99,11 +99,11 @@ std::vector<Nearest> find_nearest(std::span<const Descriptor> queries, std::span
         for (std::size_t q = 0; q < batch.size(); ++q) {
             for (int d = 0; d < dimensions; ++d) panel.values[d][q] = batch[q][d];
         }
-        panel.best.fill(far);
-        panel.second.fill(far);
+        panel.best.fill(no_score);
+        panel.second.fill(no_score);
         search_widest(panel, padded);
         for (std::size_t q = 0; q < batch.size(); ++q) {
-            const float own = square(batch[q]);
+            const float own = squared_length(batch[q]);
             result.push_back({static_cast<int>(panel.index[q]), own + 2 * panel.best[q], own + 2 * panel.second[q]});
         }
     }

@@ -7,7 +7,9 @@
 #include "core/base/thread_pool.h"
 #include "core/io/transforms.h"
 #include "core/math/statistics.h"
+#include "core/solve/alignment.h"
 #include "core/solve/colmap.h"
+#include "core/solve/contradiction.h"
 #include "core/solve/tracks.h"
 #include "core/solve/verdict.h"
 
@@ -23,10 +25,12 @@ struct Effort {
     bool careful = false;
 };
 
-constexpr Effort quick{{0.35e6, 2500}, 5, 200, false};
-constexpr Effort thorough{{1.2e6, 5000}, 12, 600, true};
-constexpr Effort for_tie_points{{0.2e6, 1500}, 3};
-constexpr int adjusted_per_frame = 800;
+constexpr Effort for_video{{0.25e6, 1500}, 5, 150, false};
+constexpr Effort for_photos{{0.35e6, 2500}, 5, 200, false};
+constexpr Effort for_few_photos{{0.45e6, 4000}, 5, 600, true};  // which are far apart
+constexpr Effort thorough{{0.8e6, 6000}, 10, 600, true};
+constexpr Effort for_tie_points{{0.2e6, 1200}, 3};
+constexpr int adjusted_per_frame = 500;
 
 Evidence gather_evidence(const Footage& footage, const Effort& effort, const Progress& progress) {
     Evidence evidence{.features = std::vector<Features>(footage.size())};
@@ -66,49 +70,54 @@ void settle(Bundle& bundle, const std::vector<Track>& tracks, double tolerance) 
 
 // The adjuster has no robust loss, so outliers are cut ever closer between its runs. The lens's centre is left free
 // only if that fits clearly better: many paths of the camera hardly fix it.
-Bundle refine(Bundle bundle, const Evidence& evidence, const fs::path& scratch, const Progress& progress) {
-    const std::vector<Track> tracks = thin_tracks(evidence.tracks, bundle, evidence.pairs, adjusted_per_frame);
-    double tolerance = 2 * evidence.unit;
-    settle(bundle, tracks, tolerance);
+Bundle refine(Bundle bundle, const Evidence& evidence, const Footage& footage, const fs::path& scratch,
+              const Progress& progress) {
+    settle(bundle, thin_tracks(evidence.tracks, bundle, evidence.pairs, adjusted_per_frame), 2 * evidence.unit);
+    const std::vector<Track> tracks = align_sightings(bundle, footage, evidence.unit, progress.part(0, 0.4));
+    settle(bundle, tracks, evidence.unit);
     for (int round = 0; round < 3 && bundle.placed() >= least_views; ++round) {
-        progress.advance(round / 3.0, "Refining cameras");
+        progress.advance(0.4 + 0.2 * round, "Refining cameras");
         const bool free_centre = round == 2;
         Bundle adjusted = adjust_bundle(bundle, free_centre, scratch, progress);
-        adjusted.triangulate(bundle.points, 2 * tolerance);
+        adjusted.triangulate(bundle.points, 2 * evidence.unit);
         if (adjusted.points.empty() || (free_centre && mean_error(adjusted) > 0.98 * mean_error(bundle))) break;
         bundle = std::move(adjusted);
-        tolerance = std::clamp(4 * median(bundle.errors()), 0.4 * evidence.unit, 2 * evidence.unit);
-        settle(bundle, tracks, tolerance);
+        settle(bundle, tracks, std::clamp(4 * median(bundle.errors()), 0.3 * evidence.unit, 2 * evidence.unit));
     }
-    settle(bundle, evidence.tracks, std::max(tolerance, 1.5 * evidence.unit));
+    drop_contradicted(bundle, evidence);
+    settle(bundle, evidence.tracks, 1.5 * evidence.unit);
     return bundle;
 }
 
 struct Attempt {
     Bundle bundle;
     Diagnosis diagnosis;
-};
 
-Attempt attempt(const Footage& footage, const Effort& effort, const fs::path& scratch, const Progress& progress) {
-    const Evidence evidence = gather_evidence(footage, effort, progress.part(0, 0.6));
-    Bundle bundle = as_imported(footage);
-    if (!evidence.pairs.empty()) {
-        const std::vector<Track> tracks = thin_tracks(evidence.tracks, bundle, evidence.pairs, effort.mapped_per_frame);
-        bundle = map_frames(bundle, tracks, effort.careful, scratch, progress.part(0.6, 0.85));
-        bundle = refine(bundle, evidence, scratch, progress.part(0.85, 1));
-    }
-    return {bundle, diagnose(bundle, evidence)};
-}
+    [[nodiscard]] int worth() const { return diagnosis.fault.empty() ? bundle.placed() : 0; }
+    [[nodiscard]] bool is_final() const { return diagnosis.hopeless || 10 * worth() >= 9 * std::ssize(bundle.shots); }
+};
 
 }  // namespace
 
 Bundle place_frames(const Footage& footage, const fs::path& scratch, const Progress& progress) {
-    constexpr double good_share = 0.9;
-    Attempt best = attempt(footage, quick, scratch, progress.part(0, 0.8));
-    const auto worth = [](const Attempt& one) { return one.diagnosis.fault.empty() ? one.bundle.placed() : 0; };
-    if (worth(best) < good_share * footage.size() && !best.diagnosis.hopeless) {
-        Attempt second = attempt(footage, thorough, scratch, progress.part(0.8, 1));
-        if (worth(second) >= worth(best)) best = std::move(second);
+    Attempt best;
+    const auto attempt = [&](const Evidence& evidence, const Effort& effort, bool plain_lens, const Progress& part) {
+        Bundle bundle = as_imported(footage);
+        if (!evidence.pairs.empty()) {
+            const std::vector<Track> tracks =
+                thin_tracks(evidence.tracks, bundle, evidence.pairs, effort.mapped_per_frame);
+            bundle = map_frames(bundle, tracks, {effort.careful, plain_lens}, scratch, part.part(0, 0.5));
+            bundle = refine(bundle, evidence, footage, scratch, part.part(0.5, 1));
+        }
+        const Attempt result{bundle, diagnose(bundle, evidence)};
+        if (result.worth() >= best.worth()) best = result;
+    };
+    const Effort& quick = footage.frame(0).clip >= 0 ? for_video : footage.size() < 40 ? for_few_photos : for_photos;
+    attempt(gather_evidence(footage, quick, progress.part(0, 0.55)), quick, false, progress.part(0.55, 0.85));
+    if (!best.is_final()) {
+        const Evidence evidence = gather_evidence(footage, thorough, progress.part(0.85, 0.94));
+        attempt(evidence, thorough, true, progress.part(0.94, 0.97));
+        if (!best.is_final()) attempt(evidence, thorough, false, progress.part(0.97, 1));
     }
     if (!best.diagnosis.fault.empty()) throw Error("{}", best.diagnosis.fault);
     return best.bundle;

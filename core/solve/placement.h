@@ -9,7 +9,8 @@
 
 namespace gradina {
 
-// Tries quickly, then with more features, pairs and care. Throws an Error that names the cause if both are poor.
+// Tries quickly, then with more features, pairs and care and a simpler lens. Throws an Error that names the cause if
+// every try is poor.
 Bundle place_frames(const Footage& footage, const std::filesystem::path& scratch, const Progress& progress);
 
 // Keeps the given cameras, but turns them round, with a note, if the photos show that they use the other axes.

@@ -17,10 +17,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int most_maps = 36;
+constexpr int most_maps = 32;
 
 SmallView read_small(const fs::path& folder, const Scene& scene, int view) {
-    constexpr int side = 384;
+    constexpr int side = 320;
     constexpr int black = 8;
     cv::Mat grey = shrunk(read_grey(view_path(folder, view)), side);
     grey.setTo(0, (grey < black) | (shrunk(read_grey(view_mask_path(folder, view)), side) < 128));
@@ -58,7 +58,7 @@ DepthMap depth_of(const fs::path& folder, const Scene& scene, int view, const Ve
     const int partner = usual > 0 ? partner_of(scene, camera, usual) : -1;
     if (partner < 0) return {};
     return match_stereo(read_small(folder, scene, view), read_small(folder, scene, partner),
-                        0.5 * quantile(depths, 0.05), 3 * quantile(depths, 0.9));
+                        0.6 * quantile(depths, 0.05), 2 * quantile(depths, 0.9));
 }
 
 // Whether other maps find surface at the point more often than they see through it.

@@ -2,6 +2,7 @@
 
 #include <opencv2/core/mat.hpp>
 
+#include "core/base/format.h"
 #include "core/base/thread_pool.h"
 #include "core/io/manifest.h"
 #include "core/io/pixels.h"
@@ -64,7 +65,7 @@ void save_solution(const fs::path& folder, const Solution& solution) {
     write_json(folder / manifest_name, json);
 }
 
-fs::path view_path(const fs::path& folder, int view) { return folder / std::format("{:05}.jpg", view); }
+fs::path view_path(const fs::path& folder, int view) { return folder / formatted("{:05}.jpg", view); }
 
 fs::path view_mask_path(const fs::path& folder, int view) { return view_path(folder, view).replace_extension(".png"); }
 

@@ -28,7 +28,7 @@ Solution load_solution(const std::filesystem::path& folder);
 
 Scene load_scene(const std::filesystem::path& folder);
 
-// Atomic, and makes the folder complete. Also the way to keep a region or kind that the user has changed.
+// Atomic, and makes the folder complete.
 void save_solution(const std::filesystem::path& folder, const Solution& solution);
 
 // A view's JPEG, and the PNG that is black where its pixels must be ignored.

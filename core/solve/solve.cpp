@@ -4,6 +4,7 @@
 #include <opencv2/core/utility.hpp>
 
 #include "core/base/error.h"
+#include "core/base/format.h"
 #include "core/base/thread_pool.h"
 #include "core/io/draft_folder.h"
 #include "core/io/pixels.h"
@@ -39,7 +40,7 @@ Footage choose_footage(const Capture& capture, const SolveOptions& options, std:
     }
     throw Error("There {} only {} to use, and depth needs at least {}: take 30 or more photos all round the subject.",
                 footage.size() == 1 ? "is" : "are",
-                footage.size() == 1 ? "1 view" : std::format("{} views", footage.size()), least_views);
+                footage.size() == 1 ? "1 view" : formatted("{} views", footage.size()), least_views);
 }
 
 double view_scale(const Bundle& bundle) {
@@ -116,13 +117,6 @@ Solution solve_capture(const Capture& capture, const fs::path& folder, const Sol
     fit_region_and_save(draft.path(), solution, kind, progress.part(0.95, 1));
     draft.commit();
     progress.note(solution.verdict);
-    return solution;
-}
-
-Solution refit_region(const fs::path& folder, std::optional<SceneKind> kind, const Progress& progress) {
-    Solution solution = load_solution(folder);
-    if (!kind && solution.scene.kind == SceneKind::turntable) kind = SceneKind::turntable;
-    fit_region_and_save(folder, solution, kind, progress);
     return solution;
 }
 

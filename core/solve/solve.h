@@ -25,8 +25,4 @@ struct SolveOptions {
 Solution solve_capture(const Capture& capture, const std::filesystem::path& folder, const SolveOptions& options,
                        const Progress& progress);
 
-// Finds the region of a solved folder again, for the given kind or a detected one, and saves it. Takes a second or two.
-// Changing to or from a turntable needs a new solve.
-Solution refit_region(const std::filesystem::path& folder, std::optional<SceneKind> kind, const Progress& progress);
-
 }  // namespace gradina

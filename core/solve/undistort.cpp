@@ -30,8 +30,7 @@ ViewPixels Undistorter::operator()(const cv::Mat& colour, const cv::Mat& levels)
     cv::resize(colour, view.colour, size_, 0, 0, cv::INTER_AREA);
     if (!levels.empty()) cv::resize(levels, mask, size_, 0, 0, cv::INTER_NEAREST_EXACT);
     if (!source_.empty()) {
-        // OpenCV's cubic filter shifts detail by up to a twentieth of a pixel, and Lanczos far less.
-        cv::remap(view.colour.clone(), view.colour, source_, {}, cv::INTER_LANCZOS4, cv::BORDER_REPLICATE);
+        cv::remap(view.colour.clone(), view.colour, source_, {}, cv::INTER_CUBIC, cv::BORDER_REPLICATE);
         cv::remap(mask.clone(), mask, source_, {}, cv::INTER_NEAREST, cv::BORDER_CONSTANT, mask_ignored);
     }
     view.alpha = mask != mask_ignored;

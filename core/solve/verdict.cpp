@@ -1,10 +1,11 @@
 #include "core/solve/verdict.h"
 
-#include <format>
 #include <numbers>
 #include <numeric>
 
+#include "core/base/format.h"
 #include "core/math/statistics.h"
+#include "core/solve/contradiction.h"
 #include "core/solve/geometry.h"
 
 namespace gradina {
@@ -44,9 +45,9 @@ Diagnosis explain_failure(const Bundle& bundle, const Evidence& evidence) {
             true};
     }
     return {
-        std::format("Only {} of {} views could be placed: shoot again with each view overlapping the last by two "
-                    "thirds, and keep the subject still and in focus.",
-                    bundle.placed(), bundle.shots.size())};
+        formatted("Only {} of {} views could be placed: shoot again with each view overlapping the last by two "
+                  "thirds, and keep the subject still and in focus.",
+                  bundle.placed(), bundle.shots.size())};
 }
 
 // Degrees of the circle that are not in a gap too wide to reconstruct across.
@@ -77,10 +78,18 @@ Diagnosis diagnose(const Bundle& bundle, const Evidence& evidence) {
     if (median(measured(bundle.points, [&](const Track& point) { return bundle.parallax(point); })) < 2) {
         return {"The camera moves too little to show depth: walk round the subject while you shoot."};
     }
-    if (rigid_share(bundle, evidence) < 0.6 || mean_error(bundle) > 0.7 * evidence.unit) {
+    const double rigid = rigid_share(bundle, evidence);
+    const bool bends = rigid < 0.8 && mean_error(bundle) > 0.4 * evidence.unit;
+    if (bends || stillness_of_subject(bundle, evidence) < 0.7) {
         return {
-            "The views do not agree on one rigid scene, as when the subject moves or bends: keep it still, and move "
-            "only the camera."};
+            "The subject moves or bends between views, so it has no one shape: keep it still, and move only the "
+            "camera.",
+            true};
+    }
+    if (rigid < 0.7) {
+        return {
+            "The views do not fit one scene, as when the zoom changes or parts of it look alike: shoot again at one "
+            "zoom, in smaller steps."};
     }
     return {};
 }
@@ -98,10 +107,10 @@ void sum_up(Solution& solution) {
         return round_subject ? camera.centre() : camera.forward();
     }));
     solution.thin = solution.coverage < 240 && scene.kind != SceneKind::outdoor;
-    solution.verdict = std::format("Placed {} of {} views, with a mean error of {:.2f} pixels.", scene.views.size(),
-                                   solution.total_views, solution.reprojection_error);
+    solution.verdict = formatted("Placed {} of {} views, with a mean error of {:.2f} pixels.", scene.views.size(),
+                                 solution.total_views, solution.reprojection_error);
     if (solution.thin) {
-        solution.verdict += std::format(
+        solution.verdict += formatted(
             " Coverage is thin: they go only {:.0f} degrees round the {}, so its other sides will be missing; shoot "
             "all the way round for a whole mesh.",
             solution.coverage, round_subject ? "subject" : "room");

@@ -1,1 +1,1 @@
-gradina_tests(io gradina_io gradina_synthetic)
+gradina_tests(io gradina_io gradina_synthetic PkgConfig::media)

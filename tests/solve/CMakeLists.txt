@@ -1,0 +1,1 @@
+gradina_tests(solve gradina_solve gradina_tools)

@@ -1,0 +1,98 @@
+#include <gmock/gmock.h>
+
+#include <numeric>
+#include <random>
+
+#include "core/solve/contradiction.h"
+#include "core/solve/nearest.h"
+#include "core/solve/tracks.h"
+#include "tools/synthetic/scene.h"
+
+namespace gradina {
+namespace {
+
+using namespace testing;
+
+// Eight true cameras along an arc, which all see the same points; each is matched with the next.
+struct Arc {
+    Arc() {
+        std::mt19937 random(1);
+        std::uniform_real_distribution any(0.0, 0.5);
+        for (Vec3d& point : points) point = {any(random), any(random), any(random)};
+        std::vector<std::pair<int, int>> matches;
+        for (int i = 0; i < std::ssize(points); ++i) matches.emplace_back(i, i);
+        for (int frame = 0; frame < 8; ++frame) {
+            const Camera camera = synthetic::orbit_camera({.width = 800, .height = 600}, frame / 40.0);
+            bundle.lenses = {{camera.lens}};
+            bundle.shots.push_back({0, camera.camera_from_world});
+            Features& features = evidence.features.emplace_back(Features{.colours = std::vector<Rgba>(points.size())});
+            for (const Vec3d& point : points)
+                features.pixels.push_back({camera.project(point).x, camera.project(point).y});
+            if (frame > 0) evidence.pairs.push_back({frame - 1, frame, matches});
+        }
+        evidence.tracks = join_tracks(evidence.features, evidence.pairs);
+    }
+
+    std::array<Vec3d, 60> points{};
+    Bundle bundle;
+    Evidence evidence;
+};
+
+TEST(Nearest, AgreesWithAPlainSearch) {
+    std::mt19937 random(1);
+    for (const int count : {2, 7, 45, 100}) {
+        std::vector<Descriptor> queries(count), candidates(count + 3);
+        for (auto* list : {&queries, &candidates}) {
+            for (Descriptor& descriptor : *list) std::ranges::generate(descriptor, [&] { return random() % 90; });
+        }
+        const std::vector<Nearest> found = find_nearest(queries, candidates);
+        for (int q = 0; q < count; ++q) {
+            std::vector<std::pair<float, int>> ranked;
+            for (const Descriptor& other : candidates) {
+                const auto square = [](int a, int b) { return (a - b) * (a - b); };
+                ranked.emplace_back(
+                    std::inner_product(other.begin(), other.end(), queries[q].begin(), 0, std::plus{}, square),
+                    ranked.size());
+            }
+            std::ranges::sort(ranked);
+            ASSERT_THAT(found[q], FieldsAre(ranked[0].second, ranked[0].first, ranked[1].first));
+        }
+    }
+}
+
+TEST(Tracks, AMatchThatWouldJoinTwoFeaturesOfOneFrameIsDropped) {
+    Arc arc;
+    arc.evidence.pairs.push_back({0, 7, {{0, 1}}});
+    EXPECT_THAT(join_tracks(arc.evidence.features, arc.evidence.pairs),
+                AllOf(SizeIs(60), Each(Field(&Track::sightings, SizeIs(8)))));
+}
+
+TEST(Bundle, TriangulationDropsTheWrongSightings) {
+    Arc arc;
+    for (const int frame : {0, 5}) arc.evidence.tracks[0].sightings[frame].pixel.y += 40;
+    arc.bundle.triangulate(arc.evidence.tracks, 1);
+    EXPECT_THAT(arc.bundle.points[0].sightings, SizeIs(6));
+    EXPECT_LT(length(arc.bundle.points[0].position - arc.points[0]), 1e-9);
+}
+
+TEST(Verdict, AGroupFittedToTheWrongSideIsTakenOut) {
+    Arc arc;
+    for (const int frame : {5, 6, 7}) {
+        arc.bundle.shots[frame].camera_from_world =
+            *arc.bundle.shots[frame].camera_from_world * Rigid{rotation_about({0, 0, 2})};
+    }
+    drop_contradicted(arc.bundle, arc.evidence);
+    for (int frame = 0; frame < 8; ++frame) EXPECT_EQ(arc.bundle.shots[frame].camera_from_world.has_value(), frame < 5);
+}
+
+TEST(Verdict, TooFewPlacedViewsAreAFaultWorthAnotherTry) {
+    Arc arc;
+    arc.bundle.triangulate(arc.evidence.tracks, 1);
+    EXPECT_EQ(diagnose(arc.bundle, arc.evidence).fault, "");
+    for (int frame = 2; frame < 8; ++frame) arc.bundle.shots[frame].camera_from_world.reset();
+    arc.bundle.triangulate(arc.evidence.tracks, 1);
+    EXPECT_THAT(diagnose(arc.bundle, arc.evidence), FieldsAre(HasSubstr("Only 2 of 8 views"), false));
+}
+
+}  // namespace
+}  // namespace gradina
