@@ -81,9 +81,8 @@ void keep_chains(std::vector<Piece>& pieces, std::vector<Piece*> fragments, floa
     }
 }
 
-bool stands_on(const Piece& piece, const Ground& ground, float voxel) {
-    return std::ranges::any_of(piece.points,
-                               [&](const Vec3f& p) { return ground.height_of(p) < ground.relief + voxel / 4; });
+bool stands_on(const Piece& piece, const Ground& ground) {
+    return std::ranges::any_of(piece.points, [&](const Vec3f& point) { return ground.is_on_cut(point); });
 }
 
 bool is_bump(const Piece& piece, const Ground& ground, double limit) {
@@ -105,7 +104,7 @@ Mesh remove_floaters(Mesh mesh, const Region& region, float voxel, bool isolate,
     std::vector<Piece*> fragments;
     for (Piece& piece : pieces) {
         if (piece.kept || (isolate && piece.outmost > 0.97) || (cut && is_bump(piece, *cut, bump_height))) continue;
-        piece.kept = piece.area > large || (cut && stands_on(piece, *cut, voxel));
+        piece.kept = piece.area > large || (cut && stands_on(piece, *cut));
         if (!piece.kept && piece.extent() > fragment_voxels * voxel) fragments.push_back(&piece);
     }
     keep_chains(pieces, std::move(fragments), voxel);

@@ -12,6 +12,9 @@ struct Ground {
     double relief = 0;  // how far its bumps rise above that
 
     [[nodiscard]] double height_of(const Vec3f& point) const { return dot(up, point.as<double>()) - level; }
+
+    // Whether a point is where `cut_above` cuts.
+    [[nodiscard]] bool is_on_cut(const Vec3f& point) const { return std::abs(height_of(point) - relief) < relief / 10; }
 };
 
 // The plane that most of the level surface near `region.ground` lies in, or that guess itself if there is little such

@@ -93,9 +93,10 @@ private:
     std::set<Rating> ears_;
 };
 
-void add_lid(Mesh& mesh, const Loop& rim, const Vec3d& normal, const EdgeSet& taken, bool relax) {
+void add_lid(Mesh& mesh, const Loop& rim, const Vec3d& normal, const EdgeSet& taken,
+             const std::optional<Obstacle>& obstacle = {}) {
     std::vector<Face> lid = EarClipper(mesh, rim, normal, taken).run();
-    refine_lid(mesh, lid, taken, relax);
+    refine_lid(mesh, lid, taken, obstacle);
     mesh.faces.insert(mesh.faces.end(), lid.begin(), lid.end());
 }
 
@@ -147,8 +148,12 @@ Vec3d lid_normal(const Mesh& mesh, const Loop& rim) {
 
 void fill_with_membranes(Mesh& mesh, std::span<const Loop> rims) {
     const EdgeSet taken = edges_among(mesh, rims);
+    constexpr std::size_t long_rim = 100;
+    std::optional<Tracer> surface;
+    if (std::ranges::any_of(rims, [](const Loop& rim) { return rim.size() > long_rim; })) surface.emplace(mesh);
     for (const Loop& rim : rims) {
-        add_lid(mesh, rim, unit_or_up(lid_normal(mesh, rim).as<float>()).as<double>(), taken, true);
+        const Vec3f normal = unit_or_up(lid_normal(mesh, rim).as<float>());
+        add_lid(mesh, rim, normal.as<double>(), taken, Obstacle{rim.size() > long_rim ? &*surface : nullptr, normal});
     }
 }
 
@@ -170,10 +175,10 @@ void fill_flat(Mesh& mesh, std::span<const Loop> rims, const Vec3d& normal) {
         if (cap != caps.end()) {
             bridge(mesh, frame, *cap, opening);
         } else {
-            add_lid(mesh, opening, -normal, taken, false);
+            add_lid(mesh, opening, -normal, taken);
         }
     }
-    for (const Loop& cap : caps) add_lid(mesh, cap, normal, taken, false);
+    for (const Loop& cap : caps) add_lid(mesh, cap, normal, taken);
 }
 
 }  // namespace gradina

@@ -8,6 +8,15 @@
 namespace gradina {
 namespace {
 
+// Along the lid's normal. A lid has the inside of the surface behind it. If it has not, and looks out on the surface's
+// front, it has come through, and belongs beyond that.
+float least_height(const Obstacle& obstacle, const Vec3f& point) {
+    const auto behind = obstacle.surface->first_hit(point, -obstacle.outward, INFINITY);
+    const auto ahead = obstacle.surface->first_hit(point, obstacle.outward, INFINITY);
+    const bool through = (!behind || behind->front) && ahead && ahead->front;
+    return through ? dot(point, obstacle.outward) + ahead->distance : -INFINITY;
+}
+
 class Lid {
 public:
     Lid(Mesh& mesh, std::vector<Face>& faces, const EdgeSet& taken)
@@ -27,21 +36,26 @@ public:
         }
     }
 
-    // Each new vertex goes to the mean of its neighbours.
-    void relax() {
-        std::vector<std::vector<std::uint32_t>> rings(mesh_.positions.size() - first_new_);
+    // Each new vertex goes to the mean of its neighbours, but no further in than the obstacle lets it.
+    void relax(const Obstacle& obstacle) {
+        std::vector<std::vector<std::uint32_t>> rings(spacings_.size());
         for (const Face& face : faces_) {
             for (const std::uint32_t vertex : face) {
                 if (vertex >= first_new_) rings[vertex - first_new_].push_back(after(face, vertex));
             }
         }
         constexpr float over_relaxation = 1.7F;
-        for (int round = 0; round < 100; ++round) {
+        std::vector<float> least_heights(rings.size(), -INFINITY);
+        for (int round = 0; round < 150; ++round) {
             for (std::size_t i = 0; i < rings.size(); ++i) {
                 Vec3f& position = mesh_.positions[first_new_ + i];
                 Vec3f pull{};
                 for (const std::uint32_t neighbour : rings[i]) pull += mesh_.positions[neighbour] - position;
                 position += pull * (over_relaxation / std::max<std::size_t>(rings[i].size(), 1));
+                if (obstacle.surface != nullptr && round > 50 && round % 10 == 0) {
+                    least_heights[i] = std::max(least_heights[i], least_height(obstacle, position) + spacings_[i] / 2);
+                }
+                position += obstacle.outward * std::max(least_heights[i] - dot(position, obstacle.outward), 0.0F);
             }
         }
     }
@@ -130,10 +144,10 @@ private:
 
 }  // namespace
 
-void refine_lid(Mesh& mesh, std::vector<Face>& lid, const EdgeSet& taken, bool relax) {
+void refine_lid(Mesh& mesh, std::vector<Face>& lid, const EdgeSet& taken, const std::optional<Obstacle>& obstacle) {
     Lid refined(mesh, lid, taken);
     refined.refine();
-    if (relax) refined.relax();
+    if (obstacle) refined.relax(*obstacle);
 }
 
 }  // namespace gradina

@@ -29,7 +29,7 @@ PaintView::PaintView(const View& view, const Region& region, const Tracer& surfa
     for (int index = 0; index < columns_ * rows_; ++index) {
         const int column = index % columns_, row = index / columns_;
         const double x = (column + 0.5) * cell_size_, y = (row + 0.5) * cell_size_;
-        const bool masked = image_->at(static_cast<int>(x), static_cast<int>(y)).a == 0;
+        const bool masked = image_->at(static_cast<int>(x), static_cast<int>(y)).a != 255;
         const auto hit =
             masked ? std::nullopt : surface.first_hit(eye_, (lens.ray(x, y) * rotation).as<float>(), nothing);
         cells_.push_back({hit ? hit->distance : nothing});
@@ -78,7 +78,7 @@ float PaintView::quality(const Vec3f& point, const Vec3f& normal) const {
     const Cell& cell = cells_[y / cell_size_ * columns_ + x / cell_size_];
     const float density = focal_ / pixel.z;
     if ((pixel.z - cell.depth) * density * cosine > 1.5F * cell_size_) return 0;
-    if (cell.clearance == 0 && image_->at(x, y).a == 0) return 0;
+    if (cell.clearance == 0 && image_->at(x, y).a != 255) return 0;
 
     // A thin part is near a silhouette in every view, but the side that faces the camera is safe.
     const float clear = std::max(cell.clearance - least_clearance, 0) / float{full_clearance - least_clearance};

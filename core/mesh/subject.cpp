@@ -25,10 +25,8 @@ Mesh extract_within_memory(const SurfaceField& field, const ExportOptions& optio
     return mesh;
 }
 
-void close_object(Mesh& mesh, const std::optional<Ground>& cut, float voxel) {
-    const auto is_on_cut = [&](std::uint32_t vertex) {
-        return cut && std::abs(cut->height_of(mesh.positions[vertex]) - cut->relief) < voxel / 4;
-    };
+void close_object(Mesh& mesh, const std::optional<Ground>& cut) {
+    const auto is_on_cut = [&](std::uint32_t vertex) { return cut && cut->is_on_cut(mesh.positions[vertex]); };
     std::vector<Loop> base, others;
     for (Loop& rim : hole_rims(mesh)) (std::ranges::all_of(rim, is_on_cut) ? base : others).push_back(std::move(rim));
     if (cut) fill_flat(mesh, base, -cut->up);
@@ -71,14 +69,13 @@ Subject isolate_subject(const SurfaceField& field, const Scene& scene, const Exp
     const std::optional<Ground> cut = isolate ? ground : std::nullopt;
     if (cut) mesh = cut_above(std::move(mesh), *cut, field.voxel);
 
-    if (!mesh.faces.empty())
-        mesh = remove_unseen(std::move(mesh), scene, isolate ? 0.5 : 0.01, progress.part(0.2, 0.7));
+    mesh = remove_unseen(std::move(mesh), scene, cut, isolate ? 0.5 : 0.01, progress.part(0.2, 0.7));
     progress.advance(0.7, "Cleaning the surface");
     make_manifold(mesh);
     mesh = remove_floaters(std::move(mesh), scene.region, field.voxel, isolate, cut);
     progress.advance(0.85, "Closing holes");
     if (isolate) {
-        close_object(mesh, cut, field.voxel);
+        close_object(mesh, cut);
     } else {
         close_small_holes(mesh);
     }

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/base/error.h"
+#include "core/scene/backdrop.h"
 #include "tests/support/known_field.h"
 #include "tests/support/mesh_checks.h"
 #include "tools/synthetic/noise.h"
@@ -97,6 +98,35 @@ TEST_F(IsolateSubject, PutsALidInPlaceOfAnUnseenBack) {
     EXPECT_TRUE(flaws_of(mesh).watertight());
     EXPECT_GT(bounds(mesh.positions).low.x, -0.35);
     EXPECT_GT(volume_of(mesh), 0.09);
+}
+
+TEST_F(IsolateSubject, ALidKeepsBehindAHollowFront) {
+    std::erase_if(scene.views,
+                  [&](const View& view) { return in_region_frame(view.camera, scene.region).centre().x < 2; });
+    scene.region.ground.reset();
+    const Solid dish = [](const Vec3f& p) { return std::max(p.x, 0.45F - length(p - Vec3f{0.2F, 0, 0})); };
+    const Mesh mesh = isolate(dish).mesh;
+    EXPECT_TRUE(flaws_of(mesh).watertight());
+    EXPECT_GT(volume_of(mesh), 0);
+    for (const Vec3f& point : mesh.positions) ASSERT_LT(dish(point), voxel);
+}
+
+TEST_F(IsolateSubject, DropsWhatMasksShowToBeBackdrop) {
+    const Vec3f centre{0, 0, -0.1F};
+    scene = synthetic::make_scene({.width = 120, .height = 90, .samples = 1});
+    for (View& view : scene.views) {
+        const Vec3d ball = in_region_frame(view.camera, scene.region).camera_from_world * centre.as<double>();
+        for (int index = 0; index < 120 * 90; ++index) {
+            const int x = index % 120, y = index / 120;
+            const Vec3d ray = normalized(view.camera.lens.ray(x + 0.5, y + 0.5));
+            if (length(cross(ray, ball)) > 0.31) view.image.at(x, y) = {0, 0, 0, backdrop_alpha};
+        }
+    }
+    const Subject subject = isolate([&](const Vec3f& p) {
+        return std::min(length(p - centre) - 0.3F, synthetic::box_distance(p - centre, {0.6F, 0.6F, 0.03F}));
+    });
+    EXPECT_LT(subject.size.x, 0.6 + 12 * voxel);
+    EXPECT_TRUE(flaws_of(subject.mesh).watertight());
 }
 
 TEST_F(IsolateSubject, LeavesTheOpeningOfARingOpen) {
