@@ -22,6 +22,9 @@ using namespace kernels;
 // setting is read when the first operator runs.
 [[maybe_unused]] const int openmp_sleeps = setenv("OMP_WAIT_POLICY", "passive", 0);
 
+// Asks LibTorch for huge pages: the kernels' gathers would otherwise spend much of their time on address translation.
+[[maybe_unused]] const int huge_pages = setenv("THP_MEM_ALLOC_ENABLE", "1", 0);
+
 // Adam's moments fade through the denormal numbers, which cost many processors a hundred cycles each.
 class FlushDenormals {
 #ifdef __x86_64__

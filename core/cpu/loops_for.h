@@ -75,8 +75,21 @@ struct LoopsFor {
         run_kind(kernel, group, first, end, std::make_index_sequence<std::variant_size_v<Kernel>>());
     }
 
+    GRADINA_INLINE static void prefetch_pixels(const TrainRays& rays, const Section& section, int draw) {
+        const Tile tile = rays.drawn_tile(section, draw);
+        const ViewGeometry& view = rays.photos.views[tile.view];
+        const int columns = Blocks(view, tile_side).columns;
+        const int top = tile.block / columns * tile_side + (rays.dice_for(section, draw) >> 13 & 1);
+        const int* first = rays.photos.colours + tile.view * rays.photos.pixels_per_view + tile.block % columns * tile_side;
+        for (int row = top; row < min(top + tile_side, view.height); row += 2) {
+            __builtin_prefetch(first + row * view.width);
+            __builtin_prefetch(first + row * view.width + tile_side - 1);
+        }
+    }
+
     [[gnu::noinline, gnu::flatten]] static void train_rays(const TrainRays rays, const Section& section, SectionSink<F>& sink) {
         for (int draw = 0; draw < section.draws; ++draw) {
+            if (draw + 1 < section.draws) prefetch_pixels(rays, section, draw + 1);
             for (int ray = 0; ray < bundle; ray += width) rays.run<F>(section, draw, ray, sink);
         }
     }

@@ -1,1 +1,1 @@
-gradina_layer(kernels PUBLIC gradina_math)
+gradina_layer(kernels PUBLIC gradina_scene)

@@ -31,9 +31,10 @@ struct Survey {
         const Vec3<F> position = ray.at(point.along + 2.0F);
         const Int<F> slot = max(find_place(lattice, position).entry, point.cell.corner[0] / brick_quads);
         const Mask<F> hits = approach(lattice, ray, stretch.to, 0.25F, F(0.0F), near, point);
+        const PhotoColour<F> photo = photo_colour(photos, view_index, pixel);
         store(findings + static_cast<std::ptrdiff_t>(view_index) * items + first_item,
               Quad<F>{select(both(near, !buried), to_real<F>(slot), -1.0F), position.z,
-                      select(both(hits, !buried), point.along, -1.0F), photo_colour(photos, view_index, pixel).w});
+                      select(both(hits, !buried), point.along, -1.0F), select(either(photo.shown, photo.backdrop), F(1.0F), 0.0F)});
     }
 };
 

@@ -81,26 +81,51 @@ GRADINA_INLINE F step_for(F drop, const Sample<F>& sample, const Vec3<F>& direct
     return min(drop / descent, max(sample.distance, 0.0F) + 1.5F);
 }
 
+// The distance at the lattice point of a place.
+template <class F>
+GRADINA_INLINE F distance_at(const LatticeOf<Real<F>>& lattice, const Place<F>& place) {
+    const Int<F> point = (place.point.x & 7) + (place.point.y & 7) * 8 + (place.point.z & 7) * 64;
+    return gather(&lattice.values->w, (max(place.entry, outside_slot) * brick_quads + point) * 4);
+}
+
+// Moves the `moving` lanes on until the nearest lattice point is nearer than `stop` to the surface, or the ray
+// ends. That takes one number per step where a sample takes 32.
+template <class F>
+GRADINA_INLINE F stride_towards(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, F along, F end, float stop,
+                                Mask<F> moving) {
+    const Vec3<F> per_direction = reciprocal(ray.direction);
+    const Vec3<F> half{0.5F, 0.5F, 0.5F};
+    for (int steps = 0; steps < most_march_steps && any(moving); ++steps) {
+        const Place<F> place = find_place(lattice, ray.at(along) + half);
+        const Mask<F> empty = place.entry < 0;
+        F step = leap(place, per_direction);
+        if (any(both(moving, !empty))) {
+            const F distance = distance_at(lattice, place);
+            moving = both(moving, distance >= stop);
+            step = select(empty, step, max(distance - stop + 1.25F, distance * distance * 0.2F));
+        }
+        along = select(moving, min(along + step, end), along);
+        moving = both(moving, along < end);
+    }
+    return along;
+}
+
 // Moves the `moving` lanes of `point.along` on until the distance is below `stop`, aiming at `aim`, or the ray ends.
 // Leaves the cell and sample of every lane in `point`, and returns the lanes that stopped near the surface.
 template <class F>
 GRADINA_INLINE Mask<F> approach(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, F end, float stop, F aim,
                                 Mask<F> moving, PathPoint<F>& point) {
-    const Vec3<F> per_direction = reciprocal(ray.direction);
+    const float near = min(stop + 0.5F, distance_limit - 0.25F);
     Mask<F> arrived = false;
-    for (int steps = 0;; ++steps) {
-        const Place<F> place = find_place(lattice, ray.at(point.along));
-        const Mask<F> empty = place.entry < 0;
-        moving = both(moving, point.along < end, Mask<F>(steps < most_march_steps));
-        F step = leap(place, per_direction);
-        if (any(both(moving, !empty)) || !any(moving)) {
-            point.cell = voxel_cell(lattice, place);
-            point.sample = read(lattice, point.cell);
-            arrived = either(arrived, both(moving, point.sample.distance < stop));
-            moving = both(moving, !arrived);
-            if (!any(moving)) return arrived;
-            step = select(empty, step, max(step_for(point.sample.distance - aim, point.sample, ray.direction), 0.3F));
-        }
+    for (int rounds = 0;; ++rounds) {
+        point.along = stride_towards(lattice, ray, point.along, end, near, moving);
+        point.cell = voxel_cell(lattice, find_place(lattice, ray.at(point.along)));
+        point.sample = read(lattice, point.cell);
+        moving = both(moving, point.along < end, Mask<F>(rounds < most_march_steps));
+        arrived = either(arrived, both(moving, point.sample.distance < stop));
+        moving = both(moving, !arrived);
+        if (!any(moving)) return arrived;
+        const F step = max(step_for(point.sample.distance - aim, point.sample, ray.direction), 0.3F);
         point.along = select(moving, min(point.along + step, end), point.along);
     }
 }

@@ -41,6 +41,7 @@ struct Observation {
     Vec3<F> colour;
     Vec3<F> gain;  // exposure and vignetting
     Vec3<F> background;
+    Mask<F> backdrop;  // whatever stops the ray is wrong
 };
 
 // The gradient by what belongs to the view.
@@ -78,11 +79,12 @@ public:
                            const ViewGeometry& view, const Observation<F>& seen, bool to_shared, Sink& sink)
         : lattice_(lattice), shared_(shared), settings_(settings), view_(view), seen_(seen), to_shared_(to_shared), sink_(sink) {}
 
-    // Adds the path's gradient to the sink and returns its loss.
-    GRADINA_INLINE F descend(const Path<F>& path) {
-        rest_ = ColourError<F>(seen_.background - seen_.colour, settings_).value - settings_.empty_bonus;
+    // Adds the path's gradient to the sink and returns its loss. `pull` is a further gradient by an offset of the
+    // distance in the first segment.
+    GRADINA_INLINE F descend(const Path<F>& path, F pull) {
+        rest_ = select(seen_.backdrop, F(0.0F), ColourError<F>(seen_.background - seen_.colour, settings_).value - settings_.empty_bonus);
         known_ = path.escaped;
-        for (int k = path.count - 1; k >= 0; --k) descend(path.segments[k]);
+        for (int k = path.count - 1; k >= 0; --k) descend(path.segments[k], k == 0 ? pull : F(0.0F));
         return select(path.valid, rest_, 0.0F);
     }
 
@@ -90,7 +92,7 @@ public:
     [[nodiscard]] GRADINA_INLINE const ViewGradient<F>& by_view() const { return by_view_; }
 
 private:
-    GRADINA_INLINE void descend(const Segment<F>& segment) {
+    GRADINA_INLINE void descend(const Segment<F>& segment, F pull) {
         const Encounter<F> encounter(segment);
         const Shading<F> shading(lattice_, shared_, settings_.gloss, view_, seen_.ray, encounter);
         const Vec3<F> diffuse = shading.diffuse();
@@ -104,9 +106,9 @@ private:
             const Vec3<F>& albedo = segment.points[i].sample.albedo;
             const Vec3<F> colour = scale(albedo, diffuse) + sheen;
             const ColourError<F> error(scale(colour, seen_.gain) - seen_.colour, settings_);
-            const Vec3<F> by_pixel = error.by_colour * (encounter.weights[i] * settings_.weight);
+            const Vec3<F> by_pixel = error.by_colour * select(seen_.backdrop, F(0.0F), encounter.weights[i] * settings_.weight);
             const Vec3<F> by_colour = scale(by_pixel, seen_.gain);
-            errors[i] = error.value;
+            errors[i] = select(seen_.backdrop, F(settings_.outlier), error.value);
             by_albedo[i] = scale(by_colour, diffuse);
             by_diffuse += scale(by_colour, albedo);
             by_sheen += by_colour;
@@ -116,10 +118,11 @@ private:
         const Vec3<F> by_slope = shading.backward(shared_, by_diffuse, by_sheen, lit, to_shared_, sink_);
 
         // A ray that ends in the middle of things is taken to stop there.
-        rest_ = select(either(known_, !segment.live), rest_, errors[segment.count - 1]);
+        rest_ = select(either(either(known_, seen_.backdrop), !segment.live), rest_, errors[segment.count - 1]);
         known_ = either(known_, segment.live);
         F by_distance[points_per_segment];
         opacity_backward(segment, errors, settings_.softness, rest_, by_distance);
+        by_distance[0] += pull;
         spread(segment, encounter, by_albedo, by_distance, by_slope * F(settings_.shading));
     }
 

@@ -11,6 +11,8 @@ struct PriorSettings {
     float crease;  // curvature above this, per voxel, is an edge and costs no more than linearly
     float albedo;
     float band;
+    float area;
+    float fill;
 };
 
 template <class S>
@@ -39,6 +41,7 @@ struct RegulariseOf {
             const F nearness = select(near, 1.0F - square(here.w * (1 / settings.band)), 0.0F);
             const F bend = values[0].w + values[1].w + values[2].w + values[3].w + values[4].w + values[5].w - here.w * 6.0F;
             const F by_bend = bend / sqrt(square(bend * (1 / settings.crease)) + 1.0F) * nearness * settings.curvature;
+            by_here.w -= (clamp(bend, 0.0F, 0.3F) * settings.area + clamp(bend, -0.3F, 0.0F) * settings.fill) * nearness;
             GRADINA_UNROLL
             for (int k = 0; k < 6; ++k) {
                 const Vec3<F> step = values[k].xyz() - here.xyz();

@@ -46,7 +46,7 @@ struct MatchPlanes {
         const Int<F> block = count_from<F>(first_item);
         const Pixel<F> pixel = blocks.centre<F>(block);
         const Stretch<F> stretch = inside_box(ray_through(view, pixel), extent);
-        const Mask<F> wanted = both(stretch.from < stretch.to, photo_colour(photos, view_index, pixel).w > 0.0F);
+        const Mask<F> wanted = both(stretch.from < stretch.to, photo_colour(photos, view_index, pixel).shown);
         Search<F> search{*this, view_index, gather(before.of(view_index), block)};
         if (any(wanted)) {
             const Patch<F> patch(photos, view_index, pixel);
@@ -128,6 +128,7 @@ struct ConfirmPlanes {
     DepthMaps after;
     float worst_mismatch;
     float tolerance;  // in pixels
+    float least_agreeing;
 
     template <class F>
     GRADINA_INLINE void run(int view_index, int first_item) const {
@@ -148,7 +149,7 @@ struct ConfirmPlanes {
                                         frames(other, there));
             agreeing += select(agrees, F(1.0F), 0.0F);
         }
-        plane.w = select(both(agreeing >= 2.0F, plane.w < worst_mismatch), plane.w, no_match);
+        plane.w = select(both(agreeing >= least_agreeing, plane.w < worst_mismatch), plane.w, no_match);
         store(after.of(view_index) + first_item, plane);
     }
 };
@@ -162,6 +163,9 @@ struct FuseDepths {
     Quad<float>* values;
     bool enclosed;  // whether space that no depth map speaks of is solid, as round a room
     float free_weight;
+    float hidden_weight;
+    float hidden_cap;
+    float sure;
 
     template <class F>
     GRADINA_INLINE void run(int brick, int first_point) const {
@@ -186,16 +190,20 @@ struct FuseDepths {
             const F facing = clamp(plane.x / sqrt(dot(normal, normal) + 1e-20F), 0.3F, 1.0F);
             const F distance = ahead * facing;
             const F trust = select(distance > truncation, F(free_weight), facing * clamp(1.0F + ahead * (0.7F / truncation), 0.0F, 1.0F));
-            const F weight = select(known, trust, 0.0F);
+            const F weight = select(known, trust / (square(plane.w * (1 / sure)) + 1.0F), 0.0F);
             sum += weight * min(distance, truncation);
             total += weight;
+            const F ruled_out = select(both(photo_colour(photos, view_index, pixel).backdrop, point.z > 0.0F), F(1.0F), 0.0F);
+            sum += ruled_out * truncation;
+            total += ruled_out;
             hidden += select(both(known, distance < 0.0F), F(1.0F), 0.0F);
         }
         // Being hidden is weak evidence of being solid: enough to outvote a stray match.
-        const F solid = hidden * 0.02F;
-        const float unknown = 0.03F;
+        const F solid = min(hidden * hidden_weight, hidden_cap);
+        const float unknown = 0.015F;
         const F distance = (sum - solid * truncation + (enclosed ? -unknown : unknown) * truncation) / (total + solid + unknown);
-        store(values + static_cast<std::ptrdiff_t>(brick) * brick_quads + first_point, Quad<F>{0.4F, 0.4F, 0.4F, distance});
+        const F stretched = distance * (1.0F + square(distance * (1 / truncation)) * (distance_limit / truncation - 1));
+        store(values + static_cast<std::ptrdiff_t>(brick) * brick_quads + first_point, Quad<F>{0.4F, 0.4F, 0.4F, stretched});
     }
 };
 

@@ -6,6 +6,7 @@
 // where the last two sum over the lanes.
 #pragma once
 
+#include "core/kernels/patch_loss.h"
 #include "core/kernels/ray_loss.h"
 
 namespace gradina::kernels {
@@ -42,38 +43,52 @@ struct TrainRaysOf {
     Photos photos;
     Backdrops backdrops;
     const Tile* tiles;  // in the order of the bricks that they look at
+    const Source* sources;
     LossSettings settings;
+    PatchSettings patches;
     unsigned seed;
+
+    [[nodiscard]] GRADINA_INLINE int dice_for(const Section& section, int draw) const {
+        return scramble(section.first_tile + draw * 7919, seed);
+    }
+
+    [[nodiscard]] GRADINA_INLINE Tile drawn_tile(const Section& section, int draw) const {
+        const long long ticket = draw * 4096LL + (dice_for(section, draw) & 4095);
+        return tiles[section.first_tile + ticket * (section.end_tile - section.first_tile) / (section.draws * 4096LL)];
+    }
 
     template <class F, class Sink>
     GRADINA_INLINE void run(const Section& section, int draw, int first_ray, Sink& sink) const {
-        const int dice = scramble(section.first_tile + draw * 7919, seed);
-        const long long tile_count = section.end_tile - section.first_tile;
-        const long long picked = (draw * 4096LL + (dice & 4095)) * tile_count / (section.draws * 4096LL);
-        const Tile tile = tiles[section.first_tile + picked];
+        const int dice = dice_for(section, draw);
+        const Tile tile = drawn_tile(section, draw);
         const ViewGeometry& view = photos.views[tile.view];
         const Pixel<float> centre = Blocks(view, tile_side).centre<float>(tile.block);
         const Int<F> ray = count_from<F>(first_ray);
         const Pixel<F> pixel{to_real<F>((ray & 3) * 2 + (dice >> 12 & 1)) + (centre.u - 3.5F),
                              to_real<F>((ray >> 2) * 2 + (dice >> 13 & 1)) + (centre.v - 3.5F)};
-        descend(tile.view, pixel, random_fraction<F>(ray, dice), (dice >> 14) % tiles_per_shared_lesson == 0, sink);
+        descend(tile.view, pixel, random_fraction<F>(ray, dice), dice >> 14, sink);
     }
 
     template <class F, class Sink>
-    GRADINA_INLINE void descend(int view_index, const Pixel<F>& pixel, F jitter, bool to_shared, Sink& sink) const {
+    GRADINA_INLINE void descend(int view_index, const Pixel<F>& pixel, F jitter, int dice, Sink& sink) const {
+        const bool to_shared = dice % tiles_per_shared_lesson == 0;
         const ViewGeometry& view = photos.views[view_index];
-        const Quad<F> colour = photo_colour(photos, view_index, pixel);
+        const PhotoColour<F> photo = photo_colour(photos, view_index, pixel);
         const Ray<F> ray = ray_through(view, pixel);
         const F radius2 = radius_squared(view, pixel);
         const F vignette = (radius2 * shared[offset::vignette + 1] + shared[offset::vignette]) * radius2 + 1.0F;
         const S* of_view = shared + offset::of_view(view_index);
-        const Observation<F> seen{refined(ray, view, of_view), colour.xyz(),
+        const Observation<F> seen{refined(ray, view, of_view), photo.colour,
                                   three_from<F>(of_view + offset::exposure) + Vec3<F>{vignette, vignette, vignette},
-                                  backdrop(view_index, pixel)};
+                                  background(view_index, pixel), photo.backdrop};
         Path<F> path;
-        trace(lattice, seen.ray, settings.softness, jitter, colour.w > 0.0F, path);
+        trace(lattice, seen.ray, settings.softness, jitter, either(photo.shown, photo.backdrop), path);
         RayLoss<F, Sink> loss(lattice, shared, settings, view, seen, to_shared, sink);
-        const F error = loss.descend(path);
+        F pull = 0.0F;
+        if (path.count > 0 && patches.weight > 0 && (dice >> 2) % patches.every == 0) {
+            pull = patch_pull(photos, sources, patches, view_index, pixel, seen.ray, path.segments[0], dice >> 6) * static_cast<float>(patches.every);
+        }
+        const F error = loss.descend(path, pull);
         if (!to_shared) return;
 
         const ViewGradient<F>& by = loss.by_view();
@@ -99,7 +114,7 @@ struct TrainRaysOf {
     }
 
     template <class F>
-    [[nodiscard]] GRADINA_INLINE Vec3<F> backdrop(int view_index, const Pixel<F>& pixel) const {
+    [[nodiscard]] GRADINA_INLINE Vec3<F> background(int view_index, const Pixel<F>& pixel) const {
         constexpr int side = Backdrops::side;
         const ViewGeometry& view = photos.views[view_index];
         const Square<F> square(pixel.u * (side / static_cast<float>(view.width)) - 0.5F,

@@ -3,6 +3,7 @@
 
 #include "core/kernels/lattice.h"
 #include "core/kernels/parameters.h"
+#include "core/scene/image.h"
 
 namespace gradina::kernels {
 
@@ -118,15 +119,22 @@ GRADINA_INLINE Stretch<F> inside_box(const Ray<F>& ray, const Vec3f& extent) {
             min(min(max(a.x, b.x), max(a.y, b.y)), max(a.z, b.z))};
 }
 
-// A photo's colour in xyz, from 0 to 1, and in w 1 if it may be used, else 0.
 template <class F>
-GRADINA_INLINE Quad<F> photo_colour(const Photos& photos, int view, const Pixel<F>& pixel) {
+struct PhotoColour {
+    Vec3<F> colour;    // from 0 to 1
+    Mask<F> shown;     // the colour may be used
+    Mask<F> backdrop;  // the ray is known to miss the subject
+};
+
+template <class F>
+GRADINA_INLINE PhotoColour<F> photo_colour(const Photos& photos, int view, const Pixel<F>& pixel) {
     const ViewGeometry& geometry = photos.views[view];
     const Int<F> bytes = gather(photos.colours + view * photos.pixels_per_view, Blocks(geometry, 1).holding(pixel));
-    const Mask<F> usable = both(((bytes >> 24) & 255) > 250, frames(geometry, pixel));
+    const Int<F> alpha = (bytes >> 24) & 255;
+    const Mask<F> framed = frames(geometry, pixel);
     constexpr float per_byte = 1.0F / 255;
-    return {to_real<F>(bytes & 255) * per_byte, to_real<F>((bytes >> 8) & 255) * per_byte,
-            to_real<F>((bytes >> 16) & 255) * per_byte, select(usable, F(1.0F), 0.0F)};
+    return {Vec3<F>{to_real<F>(bytes & 255), to_real<F>((bytes >> 8) & 255), to_real<F>((bytes >> 16) & 255)} * F(per_byte),
+            both(framed, alpha > 250), both(framed, abs(alpha - backdrop_alpha) < 8, (bytes & 0xE0E0E0) == 0)};
 }
 
 // Where four texels of a picture are blended. (0, 0) is the first texel's centre.

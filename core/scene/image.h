@@ -6,7 +6,10 @@
 
 namespace gradina {
 
-// sRGB. In a view's photo, alpha is 0 where the pixel must be ignored and 255 elsewhere.
+// The alpha of a black pixel that is known not to show the subject.
+constexpr std::uint8_t backdrop_alpha = 128;
+
+// sRGB. In a view's photo, alpha is 0 where the pixel must be ignored, `backdrop_alpha`, or else 255.
 struct Rgba {
     std::uint8_t r = 0, g = 0, b = 0, a = 255;
 

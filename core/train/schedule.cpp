@@ -17,6 +17,8 @@ float geometric(float from, float to, float fraction) { return from * std::pow(t
 
 }  // namespace
 
+double level_start(int level) { return level_starts()[level]; }
+
 int level_at(double progress) {
     const auto starts = level_starts();
     return static_cast<int>(std::upper_bound(starts.begin(), starts.end() - 1, progress) - starts.begin()) - 1;
@@ -57,9 +59,10 @@ StepSettings settings_at(double progress, double sweeps) {
     s.loss.noise = KNOB(noise, 0.02F);
     s.loss.outlier = KNOB(outlier, 0.3F);
     s.loss.sharpening = KNOB(sharpening, 0);
-    s.loss.shading = KNOB(shading, 1);
+    s.loss.shading = KNOB(shading, 0);
+    s.patches = {KNOB(patch, 0.1F) * (level == 0 ? KNOB(patch0, 1) : 1), KNOB(reach, 0.4F), KNOB(patch_tol, 0.4F), int(KNOB(every, 2))};
     s.loss.empty_bonus = KNOB(empty_bonus, 0.01F);
-    s.priors = {KNOB(eikonal, 0.01F), KNOB(curvature, 0.002F), KNOB(crease, 0.3F), KNOB(albedo_tv, 0.003F), KNOB(band, 2.0F)};
+    s.priors = {KNOB(eikonal, 0.01F), KNOB(curvature, 0.006F) * (level == 0 ? KNOB(curv0, 1) : 1), KNOB(crease, 0.3F), KNOB(albedo_tv, 0.003F), KNOB(band, 2.0F), level == 0 ? KNOB(area0, 0.02F) : last ? KNOB(area2, 0.0F) : KNOB(area1, 0.01F), level == 0 ? KNOB(fill0, 0) : last ? KNOB(fill2, 0.0F) : KNOB(fill1, 0)};
     s.distance_rate = KNOB(distance_rate, 0.15F) * settle * (level == 0 ? ramp(sweeps, 6, 16) : ramp(sweeps, 0, 8));
     s.albedo_rate = KNOB(albedo_rate, 0.02F) * settle * (level == 0 ? 1.0F + 2 * (1 - ramp(sweeps, 5, 15)) : ramp(sweeps, -1, 5));
     s.probe_rate = KNOB(probe_rate, 0.02F) * settle * ramp(sweeps, -1, 8);

@@ -1,6 +1,7 @@
 // Everything that changes as training goes, as a function of its progress from 0 to 1.
 #pragma once
 
+#include "core/kernels/patch_loss.h"
 #include "core/kernels/ray_loss.h"
 #include "core/kernels/regularise.h"
 #include "core/scene/scene.h"
@@ -10,6 +11,7 @@ namespace gradina {
 
 constexpr int level_count = 3;
 
+double level_start(int level);
 int level_at(double progress);
 
 // The voxel of the stereo start and the first level, in world units.
@@ -32,6 +34,7 @@ double rays_per_voxel();
 
 struct StepSettings {
     kernels::LossSettings loss;
+    kernels::PatchSettings patches;
     kernels::PriorSettings priors;
     float distance_rate;
     float albedo_rate;

@@ -23,20 +23,20 @@ std::vector<Vec3f> likely_points(const ViewGeometry& view, const Vec3f& extent) 
 }
 
 // A narrow angle tells little of depth; a wide one changes how a patch looks.
-float worth_of_angle(float radians) {
-    const float best = KNOB(source_angle, 12) * std::numbers::pi_v<float> / 180;
+float worth_of_angle(float radians, float best_degrees) {
+    const float best = best_degrees * std::numbers::pi_v<float> / 180;
     const float ratio = radians / best;
     return ratio < 1 ? ratio * ratio : 1 / (1 + 0.3F * (ratio - 1) * (ratio - 1));
 }
 
-float worth_as_source(const ViewGeometry& view, const ViewGeometry& other, const std::vector<Vec3f>& points) {
+float worth_as_source(const ViewGeometry& view, const ViewGeometry& other, const std::vector<Vec3f>& points, float best_degrees) {
     float sum = 0;
     for (const Vec3f& point : points) {
         const Vec3f there = to_camera(other, point);
         if (there.z <= 0 || !frames(other, project(other, there))) continue;
         const float cosine = dot(normalized(point - view.centre), normalized(point - other.centre));
         const float scale = other.fx / there.z * to_camera(view, point).z / view.fx;
-        sum += worth_of_angle(std::acos(std::min(cosine, 1.0F))) * std::min(scale, 1 / scale);
+        sum += worth_of_angle(std::acos(std::min(cosine, 1.0F)), best_degrees) * std::min(scale, 1 / scale);
     }
     return sum;
 }
@@ -51,13 +51,14 @@ Source relate(const ViewGeometry& view, const ViewGeometry& other, int other_ind
 
 }  // namespace
 
-std::vector<Source> choose_sources(const std::vector<ViewGeometry>& views, const Vec3f& extent) {
+std::vector<Source> choose_sources(const std::vector<ViewGeometry>& views, const std::vector<int>& left_out, const Vec3f& extent, float best_degrees) {
     std::vector<Source> sources;
     for (const ViewGeometry& view : views) {
         const std::vector<Vec3f> points = likely_points(view, extent);
         std::vector<float> worths;
         worths.reserve(views.size());
-        for (const ViewGeometry& other : views) worths.push_back(&other == &view ? -1 : worth_as_source(view, other, points) + 1e-6F);
+        for (const ViewGeometry& other : views) worths.push_back(&other == &view ? -1 : worth_as_source(view, other, points, best_degrees) + 1e-6F);
+        for (const int other : left_out) worths[other] = -1;
         for (int k = 0; k < sources_per_view; ++k) {
             const auto best = static_cast<int>(std::ranges::max_element(worths) - worths.begin());
             sources.push_back(relate(view, views[best], best));

@@ -6,8 +6,10 @@
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
 #include "core/train/background.h"
+#include "core/train/held_out.h"
 #include "core/train/knob.h"
 #include "core/train/shared_parameters.h"
+#include "core/train/sources.h"
 #include "core/train/stereo_start.h"
 
 namespace gradina {
@@ -27,8 +29,7 @@ void Trainer::start(const LatticeFrame& frame, const Progress& progress) {
     Stopwatch watch;
     model_.bricks = stereo_start(scene_, frame, rank_, progress.part(0, 0.75));
     if (KNOB(verbose, 0) > 0) std::fprintf(stderr, "stereo %.2f\n", watch.lap());
-    begin_level();
-    model_.backdrops = fit_background(photos_, frame, survey(model_.bricks, photos_, *rank_.backend), progress.part(0.75, 1));
+    model_.backdrops = fit_background(photos_, frame, begin_level(), progress.part(0.75, 1));
     rank_.collective->broadcast(floats_of(model_.backdrops), 0);
     if (KNOB(verbose, 0) > 0) std::fprintf(stderr, "background %.2f\n", watch.lap());
     if (KNOB(dump, 0) > 0) {
@@ -51,22 +52,33 @@ void Trainer::change_level(const LatticeFrame& frame) {
     begin_level();
 }
 
-void Trainer::begin_level() {
+at::Tensor Trainer::begin_level() {
     const int views = static_cast<int>(scene_.views.size());
     photos_ = {};
     photos_ = PhotoSet(scene_, spread_views(views, views), model_.bricks.frame(), KNOB(ppv, 1.5F), rank_.backend->device());
     brick_optimiser_ = Optimiser(model_.bricks.values());
     sweeps_ = 0;
     cursor_ = 0;
-    plan_sweeps();
+    at::Tensor findings = plan_sweeps();
     if (KNOB(verbose, 0) > 0) std::fprintf(stderr, "level: voxel %.2f px, %d bricks, area %.0f, seen %.0f, photo %d\n", model_.bricks.frame().voxel / pixel_footprint(scene_), model_.bricks.slots(), model_.bricks.area(), plan_.area(), photos_.views()[0].width);
+    return findings;
 }
 
 at::Tensor Trainer::plan_sweeps() {
     const LatticeFrame& frame = model_.bricks.frame();
     std::optional<float> ground;
     if (scene_.region.ground && scene_.kind != SceneKind::indoor && scene_.kind != SceneKind::outdoor) ground = (*scene_.region.ground - frame.origin().z) / frame.voxel;
+    std::vector<ViewGeometry> views = photos_.views();
+    const std::vector<float> shared = download<float>(model_.shared);
+    for (std::size_t k = 0; k < views.size(); ++k) {
+        const float* of_view = &shared[offset::of_view(static_cast<int>(k))];
+        views[k].centre += three_from<float>(of_view + offset::shift) * views[k].reach;
+        views[k].camera_from_lattice = views[k].camera_from_lattice * rotation_about(-three_from<float>(of_view + offset::turn).as<double>()).as<float>();
+    }
+    const std::vector<int> left_out = held_out_views(photos_.count());
+    sources_ = upload(choose_sources(views, left_out, frame.extent(), KNOB(patch_angle, 18)), rank_.backend->device());
     at::Tensor findings = survey(model_.bricks, photos_, *rank_.backend);
+    for (const int view : left_out) findings[view].select(1, 3).zero_();
     plan_ = SweepPlan(findings, model_.bricks, ground, sections_ * rank_.collective->size());
     if (plan_.empty()) {
         throw Error("No surface was found in the region: check that it holds the subject, and that the photos overlap.");
@@ -89,7 +101,7 @@ StepResult Trainer::step(double progress, int rays_per_batch) {
     settings.loss.weight = static_cast<float>((next - cursor_) * plan_.area() / result_.rays);
     const Lattice lattice = model_.bricks.on_device();
     rank_.backend->descend(
-        {TrainRays{lattice, data_of<float>(model_.shared), photos_.on_device(), {quads_of(model_.backdrops)}, plan_.tiles(), settings.loss, ++seed_},
+        {TrainRays{lattice, data_of<float>(model_.shared), photos_.on_device(), {quads_of(model_.backdrops)}, plan_.tiles(), data_of<Source>(sources_), settings.loss, settings.patches, ++seed_},
          Regularise{lattice, data_of<Vec3i>(model_.bricks.positions()), settings.priors}, quads_of(brick_optimiser_.gradient),
          data_of<float>(shared_optimiser_.gradient), static_cast<int>(model_.shared.numel())},
         sections);

@@ -31,12 +31,14 @@ public:
     void share_bricks();
 
     [[nodiscard]] const TrainedModel& model() const { return model_; }
+    [[nodiscard]] const PhotoSet& photos() const { return photos_; }
     [[nodiscard]] const Rank& rank() const { return rank_; }
     // Of the surface that is seen, in world units.
     [[nodiscard]] double area() const;
 
 private:
-    void begin_level();
+    // Both return the survey that the plan was made from.
+    at::Tensor begin_level();
     at::Tensor plan_sweeps();
     void end_sweep();
     void follow_surface();
@@ -48,6 +50,7 @@ private:
     int sections_;
     TrainedModel model_;
     PhotoSet photos_;
+    at::Tensor sources_;
     SweepPlan plan_;
     Optimiser brick_optimiser_;
     Optimiser shared_optimiser_;

@@ -1,12 +1,13 @@
 #include "core/train/training.h"
 
 #include <algorithm>
-#include <format>
 #include <mutex>
 
 #include "core/base/error.h"
+#include "core/base/format.h"
 #include "core/base/stopwatch.h"
 #include "core/base/thread_pool.h"
+#include "core/train/held_out.h"
 #include "core/train/shared_parameters.h"
 #include "core/train/trainer.h"
 
@@ -18,7 +19,8 @@ struct Training::State {
     std::vector<Trainer> trainers;
     ThreadPool threads;
     Course course;
-    double rays_per_second = 0;  // smoothed
+    double sitting_rays = 0;  // since this object was made: earlier sittings may have had other devices
+    double sitting_seconds = 0;
 
     State(const Scene& trained, const TrainOptions& asked, std::vector<Rank> ranks)
         : scene(trained), options(asked), threads(static_cast<int>(ranks.size())) {
@@ -44,12 +46,26 @@ struct Training::State {
     // With a deadline, the budget is what the measured speed allows in the time that is left.
     void fit_budget() {
         const TrainTotals& totals = course.totals;
-        if (options.seconds && rays_per_second > 0) {
-            const double rays_left = std::max(*options.seconds - totals.seconds, 1e-3) * rays_per_second;
+        if (options.seconds && sitting_rays > 0) {
+            const double rays_left = std::max(*options.seconds - totals.seconds, 1e-3) * sitting_rays / sitting_seconds;
             course.budget = budget_for(rays_left / (1 - totals.progress), scene, course.area);
-        } else {
+        } else if (!options.seconds || course.budget.rays == 0) {
             course.budget = budget_for(options.quality, scene, course.area);
         }
+    }
+
+    // Progress falls back, within its level, to the share of a larger budget that has been spent.
+    void change_budget() {
+        TrainTotals& totals = course.totals;
+        const double larger = options.seconds ? *options.seconds / (totals.seconds + 1) * totals.progress
+                                              : budget_for(options.quality, scene, course.area).rays / course.budget.rays;
+        if (larger > 1.01) totals.progress = std::max(level_start(static_cast<int>(course.level)), totals.progress / larger);
+        if (totals.progress < 1) fit_budget();
+    }
+
+    [[nodiscard]] bool needs_finer_lattice() const {
+        const int level = level_at(course.totals.progress);
+        return level > course.level || voxel_at(level, coarsest_voxel(scene), course.budget.finest_voxel) < 0.8 * model().bricks.frame().voxel;
     }
 
     void enter_level(int level) {
@@ -71,16 +87,12 @@ struct Training::State {
         ++totals.iterations;
         sitting_rays += iteration.rays;
         sitting_seconds += iteration.seconds;
-        rays_per_second = sitting_rays / sitting_seconds;
     }
 
     [[nodiscard]] const TrainedModel& model() const { return trainers.front().model(); }
     [[nodiscard]] Backend& backend() const { return *trainers.front().rank().backend; }
     [[nodiscard]] kernels::LossSettings look() const { return settings_at(course.totals.progress, 0).loss; }
     [[nodiscard]] kernels::ViewGeometry geometry(const Camera& camera) const { return view_geometry(camera, 1, model().bricks.frame(), scene.kind); }
-
-    double sitting_rays = 0;
-    double sitting_seconds = 0;
 };
 
 Training::Training(const Scene& scene, const TrainOptions& options, const OpenRanks& open_ranks) {
@@ -107,14 +119,14 @@ void Training::restore(const std::filesystem::path& checkpoint) {
     for (const Trainer& trainer : s.trainers) loaded.push_back(load_checkpoint(checkpoint, s.scene, trainer.rank().backend->device()));
     s.on_each_rank([&](Trainer& trainer, int rank) { trainer.restore(loaded[rank].model); });
     s.course = loaded.front().course;
-    s.fit_budget();
+    s.change_budget();
 }
 
 Iteration Training::step() {
     State& s = *state_;
     const Stopwatch watch;
     const double progress = s.course.totals.progress;
-    if (level_at(progress) > s.course.level) s.enter_level(level_at(progress));
+    if (s.needs_finer_lattice()) s.enter_level(level_at(progress));
     std::vector<StepResult> results(s.trainers.size());
     s.on_each_rank([&](Trainer& trainer, int rank) { results[rank] = trainer.step(progress, s.options.rays_per_batch); });
     Iteration iteration{.seconds = watch.seconds(), .rays = results.front().rays, .loss = results.front().loss};
@@ -132,6 +144,14 @@ const TrainTotals& Training::totals() const { return state_->course.totals; }
 
 void Training::set_rays_per_batch(int rays) { state_->options.rays_per_batch = std::clamp(rays, least_rays_per_batch, most_rays_per_batch); }
 
+void Training::set_budget(Quality quality, std::optional<double> seconds) {
+    state_->options.quality = quality;
+    state_->options.seconds = seconds;
+    state_->change_budget();
+}
+
+void Training::train_longer(double seconds) { set_budget(state_->options.quality, totals().seconds + std::max(seconds, 2.0)); }
+
 void Training::save(const std::filesystem::path& checkpoint) const {
     state_->on_each_rank([](Trainer& trainer, int /*rank*/) { trainer.share_bricks(); });
     save_checkpoint(checkpoint, {state_->course, state_->model()});
@@ -147,9 +167,14 @@ std::vector<Camera> Training::cameras() const { return refined_cameras(state_->s
 
 Image Training::render(const Camera& camera) const { return state_->model().render(state_->geometry(camera), state_->look(), state_->backend()); }
 
+std::optional<double> Training::held_out_psnr() const {
+    const Trainer& trainer = state_->trainers.front();
+    return gradina::held_out_psnr(trainer.model(), trainer.photos(), state_->look(), state_->backend());
+}
+
 std::string Training::devices() const {
     const std::size_t ranks = state_->trainers.size();
-    return ranks == 1 ? state_->backend().name() : std::format("{} ranks, each {}", ranks, state_->backend().name());
+    return ranks == 1 ? state_->backend().name() : formatted("{} ranks, each {}", ranks, state_->backend().name());
 }
 
 }  // namespace gradina

@@ -56,6 +56,11 @@ public:
 
     void set_rays_per_batch(int rays);
 
+    // Fits the rest of the schedule to another quality, or to a time for the whole run. A finished run goes on if that
+    // asks for more than it had. `restore` does the same with the options that this was made with.
+    void set_budget(Quality quality, std::optional<double> seconds);
+    void train_longer(double seconds);
+
     // Atomic. The file can be restored on any devices, with any batch size.
     void save(const std::filesystem::path& checkpoint) const;
 
@@ -65,8 +70,11 @@ public:
     // The views' cameras as training has refined them, in the world frame.
     [[nodiscard]] std::vector<Camera> cameras() const;
 
-    // The model seen through any camera in the region's frame. The cost follows the number of pixels.
+    // The model seen through any camera in the region's frame. Alpha is coverage. The cost follows the pixels.
     [[nodiscard]] Image render(const Camera& camera) const;
+
+    // On the surface, in views that are left out of training. None if there are too few views to spare any.
+    [[nodiscard]] std::optional<double> held_out_psnr() const;
 
     // Such as "CPU, 2 threads, AVX-512".
     [[nodiscard]] std::string devices() const;
