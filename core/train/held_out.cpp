@@ -30,7 +30,7 @@ std::optional<double> held_out_psnr(const TrainedModel& model, const PhotoSet& p
         const at::Tensor counted = drawn.slice(2, 3).minimum(photo.slice(2, 3)) > 250;
         const at::Tensor ours = drawn.slice(2, 0, 3) * counted / 255.0;
         const at::Tensor truth = photo.slice(2, 0, 3) * counted / 255.0;
-        const at::Tensor gain = (ours * truth).sum({0, 1}) / ours.square().sum({0, 1}).clamp_min(1e-6);
+        const at::Tensor gain = (ours * truth).flatten(0, 1).sum(0) / ours.square().flatten(0, 1).sum(0).clamp_min(1e-6);
         squared_error += (ours * gain - truth).square().sum().item<double>();
         values += 3 * counted.sum().item<double>();
     }
