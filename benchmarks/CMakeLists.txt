@@ -1,4 +1,6 @@
 if(NOT GRADINA_ENGINE_ONLY)
     add_executable(export_benchmark export_benchmark.cpp)
     target_link_libraries(export_benchmark PRIVATE gradina_io gradina_synthetic)
+    add_executable(studio_benchmark EXCLUDE_FROM_ALL studio_benchmark.cpp)
+    target_link_libraries(studio_benchmark PRIVATE gradina_robot)
 endif()

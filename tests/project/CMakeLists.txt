@@ -1,0 +1,2 @@
+gradina_tests(project gradina_project gradina_cpu gradina_synthetic)
+target_compile_options(project_tests PRIVATE -O0)

@@ -1,0 +1,177 @@
+#include "app/cli/command_line.h"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+#include <sstream>
+#include <thread>
+
+#include "app/cli/progress_printer.h"
+#include "core/base/files.h"
+#include "tests/support/posed_capture.h"
+#include "tests/support/temp_folder.h"
+#include "tools/video.h"
+
+namespace gradina {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+using testing::HasSubstr;
+
+class CommandLine : public testing::Test {
+protected:
+    int run(const std::vector<std::string>& arguments) {
+        testing::internal::CaptureStderr();
+        const int status = run_command_line(arguments);
+        said = testing::internal::GetCapturedStderr();
+        return status;
+    }
+
+    // In one line, and leaving nothing behind.
+    void expect_refusal(const std::vector<std::string>& arguments, const std::string& words) {
+        const auto entries = [this] { return std::distance(fs::recursive_directory_iterator(temp.path()), {}); };
+        const auto before = entries();
+        EXPECT_NE(run(arguments), 0);
+        EXPECT_THAT(said, HasSubstr(words));
+        EXPECT_EQ(std::ranges::count(said, '\n'), 1) << said;
+        EXPECT_EQ(entries(), before) << said;
+    }
+
+    json read_json(const char* name) { return json::parse(read_file(temp / name)); }
+
+    TempFolder temp;
+    std::string said;
+};
+
+std::vector<Vec3d> obj_vertices(const fs::path& path) {
+    std::vector<Vec3d> vertices;
+    std::istringstream lines(read_file(path));
+    for (std::string line; std::getline(lines, line);) {
+        if (!line.starts_with("v ")) continue;
+        Vec3d& vertex = vertices.emplace_back();
+        std::istringstream(line.substr(2)) >> vertex.x >> vertex.y >> vertex.z;
+    }
+    return vertices;
+}
+
+// A frame and a unit of length that hang on three camera positions, and so are the same in any coordinates.
+struct Tripod {
+    explicit Tripod(const std::vector<Vec3d>& centres) {
+        const Vec3d a = centres[0];
+        const Vec3d b = centres[centres.size() / 3];
+        const Vec3d c = centres[centres.size() * 2 / 3];
+        const Vec3d x = normalized(b - a);
+        const Vec3d z = normalized(cross(b - a, c - a));
+        axes = {x, cross(z, x), z};
+        origin = (a + b + c) / 3.0;
+        unit = length(b - a) + length(c - b) + length(a - c);
+    }
+
+    [[nodiscard]] Vec3d from(const Tripod& other, const Vec3d& point) const {
+        return origin + (other.axes * (point - other.origin)) * axes * (unit / other.unit);
+    }
+
+    Mat3d axes{};
+    Vec3d origin{};
+    double unit = 0;
+};
+
+TEST_F(CommandLine, TakesAVideoToAMeshCloseToTheTrueShape) {
+    const std::vector<Camera> truth = synthetic::write_video(temp / "a film.mp4");
+    ASSERT_EQ(run({"reconstruct", temp / "a film.mp4", "-o", temp / "m.obj", "--quality", "draft", "--texture", "0",
+                   "--faces", "all", "--cameras", temp / "c.json", "--report", temp / "r.json"}),
+              0)
+        << said;
+    std::vector<Vec3d> found_centres;
+    std::vector<Vec3d> true_centres;
+    const json cameras = read_json("c.json");
+    for (const json& frame : cameras["frames"]) {
+        const json& m = frame["transform_matrix"];
+        found_centres.push_back({m[0][3], m[1][3], m[2][3]});
+        true_centres.push_back(truth.at(std::stoi(fs::path(frame["file_path"]).stem())).centre());
+    }
+    const Tripod found(found_centres);
+    const Tripod real(true_centres);
+    const double pixel = synthetic::pixel_size(synthetic::small_video);
+    double error = 0;
+    double top = 0;
+    int counted = 0;
+    for (const Vec3d& vertex : obj_vertices(temp / "m.obj")) {
+        const Vec3d point = real.from(found, vertex);
+        if (point.z < 0.05) continue;  // the flat base
+        error += std::abs(synthetic::distance(synthetic::Shape::figure, point.as<float>())) / pixel;
+        top = std::max(top, point.z);
+        ++counted;
+    }
+    ASSERT_GT(counted, 2000);
+    RecordProperty("error_px", formatted("{:.2f}", error / counted));
+    EXPECT_LT(error / counted, 1.5) << "the mean distance in pixels";
+    EXPECT_GT(top, 0.85) << "the ball on top is there";
+
+    const json report = read_json("r.json");
+    for (const char* key : {"import", "solve", "train", "export", "total"}) EXPECT_GT(report["seconds"][key], 0) << key;
+    EXPECT_EQ(report["views"]["placed"], found_centres.size());
+    EXPECT_GE(report["views"]["total"], found_centres.size());
+    EXPECT_GT(report["train"]["rays"], report["train"]["iterations"]);
+    EXPECT_EQ(report["train"]["bytes_sent_per_iteration"], 0);
+    EXPECT_GT(report["mesh"]["faces"], counted);
+    EXPECT_TRUE(fs::exists(temp / "m.gradina/gradina.json"));
+}
+
+TEST_F(CommandLine, RunsOneStageAtATimeAndStopsOnCtrlC) {
+    const std::string project = temp / "p";
+    ASSERT_EQ(run({"import", write_posed_capture(temp / "photos"), "--project", project}), 0) << said;
+    EXPECT_EQ(run({"train", project}), 1);
+    EXPECT_THAT(said, HasSubstr("solve"));
+    ASSERT_EQ(run({"solve", project}), 0) << said;
+    {
+        const std::jthread user([&](const std::stop_token& stop) {
+            while (!fs::exists(temp / "p/import-1/solve-1/train-1") && !stop.stop_requested())
+                std::this_thread::yield();
+            if (!stop.stop_requested()) kill(getpid(), SIGINT);
+        });
+        EXPECT_EQ(run({"train", project, "--time", "1h"}), 130);
+    }
+    ASSERT_EQ(run({"train", project, "--time", "2s"}), 0) << said;
+    EXPECT_EQ(run({"export", project, "-o", temp / "m.stl", "--cameras", temp / "photos/transforms.json"}), 1);
+    EXPECT_THAT(said, HasSubstr("belongs to the input"));
+    ASSERT_EQ(run({"export", project, "-o", temp / "m.stl", "--faces", "2k", "--report", temp / "r.json"}), 0) << said;
+    EXPECT_EQ(fs::file_size(temp / "m.stl"), 84 + 50 * read_json("r.json")["mesh"]["faces"].get<int>());
+    EXPECT_LE(read_json("r.json")["mesh"]["faces"], 2000);
+}
+
+TEST_F(CommandLine, RefusesBadRequestsAtOnce) {
+    const std::string film = temp / "film.mp4";
+    const std::string mesh = temp / "m.glb";
+    write_atomically(film, "not a film");
+    expect_refusal({"reconstruct", film, "-o", mesh}, "film.mp4");
+    expect_refusal({"reconstruct", temp / "missing.mp4", "-o", mesh}, "missing.mp4");
+    expect_refusal({"reconstruct", film, "-o", temp / "m.blend"}, "blend");
+    expect_refusal({"reconstruct", film, "-o", temp / "nowhere/m.glb"}, "nowhere");
+    expect_refusal({"reconstruct", film, "-o", mesh, "--report", temp / "nowhere/r.json"}, "r.json");
+    expect_refusal({"reconstruct", film, "-o", mesh, "--cameras", temp / "nowhere/c.json"}, "c.json");
+    expect_refusal({"reconstruct", film, "-o", mesh, "--project", temp.path()}, "not a Gradina project");
+    expect_refusal({"reconstruct", film, "-o", mesh, "--devices", "tpu"}, "tpu");
+    expect_refusal({"reconstruct", film, "-o", mesh, "--time", "soon"}, "--time");
+    expect_refusal({"reconstruct", film, "-o", mesh, "--rays-per-batch", "3"}, "Rays per batch");
+    expect_refusal({"reconstruct", film, "-o", mesh, "--quality", "best"}, "draft|standard|fine");
+    expect_refusal({"reconstruct", "-o", mesh}, "--sample");
+    expect_refusal({"export", temp / "p", "-o", mesh}, "not a Gradina project");
+    expect_refusal({"reconstruc"}, "neither a command nor a file");
+}
+
+TEST(ProgressPrinter, DrawsABarOnlyOnATerminal) {
+    Snapshot snapshot{.running = Stage::train, .activity = "Training", .fraction = 0.5, .seconds_left = 120};
+    snapshot.log = std::make_shared<std::vector<Note>>(1, Note{"A note."});
+    std::ostringstream terminal;
+    std::ostringstream file;
+    ProgressPrinter(terminal, 80).print(snapshot);
+    ProgressPrinter(file, 0).print(snapshot);
+    EXPECT_THAT(terminal.str(), HasSubstr("A note.\n\rtrain  [##########          ]  50%  2 min left, until "));
+    EXPECT_EQ(file.str(), "A note.\n");
+}
+
+}  // namespace
+}  // namespace gradina
