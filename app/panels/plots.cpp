@@ -106,10 +106,11 @@ void draw_chart(const Chart& chart, const History& history, const ui::Area& area
     if (!ImPlot::BeginPlot(chart.name, area.size - px(0, 18),
                            ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs | ImPlotFlags_NoFrame))
         return;
-    const double end = std::max(5.0, history.samples.back().end * 1.02);
+    const double start = history.samples.front().end;
+    const double end = start + std::max(5.0, (history.samples.back().end - start) * 1.02);
     const auto [low, high] = range_of(chart);
-    ImPlot::SetupAxesLimits(0, end, low, high, ImPlotCond_Always);
-    set_ticks(ImAxis_X1, 0, end, end > 3 * 60 ? 60 : 1, end > 3 * 60 ? " min" : " s");
+    ImPlot::SetupAxesLimits(start, end, low, high, ImPlotCond_Always);
+    set_ticks(ImAxis_X1, start, end, end > 3 * 60 ? 60 : 1, end > 3 * 60 ? " min" : " s");
     set_ticks(ImAxis_Y1, low, high, 1, "");
     const auto shade = [&](const Series& series, ImU32 tint, float opacity) {
         ImPlot::SetNextFillStyle(ImColor(tint), opacity);

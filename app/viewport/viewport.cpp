@@ -24,7 +24,7 @@ constexpr std::array<ui::Option, 8> modes{{
     {"Depth", "Near is light and far is dark (4)"},
     {"Wire", "The triangles (5)"},
     {"Coverage", "How many photos see each spot: reshoot what is red (6)"},
-    {"Render", "What training has learnt, with gloss and backdrop. It sharpens while you keep still (7)"},
+    {"Render", "What training has learnt, gloss included. It sharpens while you keep still (7)"},
     {"Photo", "Wipe between a photo and the surface (8)"},
 }};
 

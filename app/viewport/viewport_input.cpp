@@ -56,7 +56,7 @@ void Viewport::frame_all(const Document& document) {
         navigation_.frame(inverse(region.region_from_world) * asset->box.centre().as<double>(),
                           0.45 * length(asset->box.size()));
     } else {
-        navigation_.frame(centre, (step_ == Step::framing ? 1.1 : 0.8) * length(region.half_size));
+        navigation_.frame(centre, (step_ == Step::framing ? 1.1 : 0.9) * length(region.half_size));
     }
 }
 

@@ -98,13 +98,14 @@ TEST_F(StudioTest, TakesTheSampleFromOneClickToAFileThoughEveryStageIsCancelled)
     snap("start");
     robot->click("Try the sample");
     robot->wait_until("the project", [&] { return robot->has_project(); });
-    robot->document().draft.importing.frames = 36;  // all three keep the test short
-    robot->document().draft.training.seconds = 6;
+    robot->document().draft.importing.frames = 36;  // this and the small maps keep the test short
+    robot->document().draft.training.seconds = 3600;
     robot->document().draft.exporting.texture_size = 1024;
     cancel_and_go_on(Stage::import, "Cancel");
     cancel_and_go_on(Stage::solve, "Cancel");
     snap("solving");
     cancel_and_go_on(Stage::train, "Pause");
+    robot->document().draft.training.seconds = robot->state().totals.seconds + 4;  // the run is refitted
     cancel_and_go_on(Stage::mesh, "Cancel");
     robot->wait_for_rest();
     ASSERT_EQ(robot->document().step(), Step::mesh) << robot->studio.complaint();
@@ -158,7 +159,7 @@ void StudioTest::check_tuning() {
     const std::int64_t iterations = robot->state().totals.iterations;
     robot->click("Devices");
     robot->click("CPU, 2 ranks");
-    robot->wait_until("two ranks", [&] { return robot->state().history->samples.back().all_reduce_seconds > 0; });
+    robot->wait_until("two ranks to exchange", [&] { return robot->state().totals.bytes_sent > 0; });
     EXPECT_GT(robot->state().totals.iterations, iterations) << "nothing restarts";
     EXPECT_EQ(robot->state().history->marks.back().label, "cpu:2");
     pause();

@@ -114,12 +114,12 @@ TEST_F(JobTest, AnotherScheduleIsAnotherTrainingButAnotherBatchIsNot) {
 TEST_F(JobTest, RefusedEditChangesNothing) {
     Job job = open();
     Settings settings = *wait_until(job).settings;
-    settings.inputs.push_back(temp / "missing.mp4");
+    settings.inputs = {temp / "missing.mp4"};
     job.edit(settings);
     const Snapshot state = wait_until(job);
     EXPECT_THAT(state.failure, HasSubstr("missing.mp4"));
     EXPECT_EQ(state.totals.iterations, last_save.iterations);
-    EXPECT_EQ(saved_settings(temp / "project").inputs.size(), 1);
+    EXPECT_EQ(saved_settings(temp / "project").inputs.front(), *original / "photos");
 }
 
 TEST_F(JobTest, FailedSaveLosesNothing) {
