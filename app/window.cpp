@@ -106,7 +106,7 @@ void Window::begin_frame() {
     preferences_.window_height = static_cast<int>(size.y);
 }
 
-void Window::end_frame() {
+void Window::end_frame() const {
     ImGui::Render();
     const ImVec4 ground = ImColor(ui::colour::backdrop);
     glClearColor(ground.x, ground.y, ground.z, 1);
@@ -119,8 +119,8 @@ bool Window::should_close() const { return glfwWindowShouldClose(handle()) == GL
 
 bool Window::minimised() const { return glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_TRUE; }
 
-void Window::request_close() { glfwSetWindowShouldClose(handle(), GLFW_TRUE); }
+void Window::request_close() const { glfwSetWindowShouldClose(handle(), GLFW_TRUE); }
 
-void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle(), title.c_str()); }
+void Window::set_title(const std::string& title) const { glfwSetWindowTitle(handle(), title.c_str()); }
 
 }  // namespace gradina

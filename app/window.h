@@ -28,13 +28,13 @@ public:
     void disturb() { disturbed_ = true; }
 
     void begin_frame();
-    void end_frame();
+    void end_frame() const;
 
     [[nodiscard]] std::vector<std::filesystem::path> take_dropped() { return std::exchange(dropped_, {}); }
     [[nodiscard]] bool should_close() const;
     [[nodiscard]] bool minimised() const;
-    void request_close();
-    void set_title(const std::string& title);
+    void request_close() const;
+    void set_title(const std::string& title) const;
 
     // Whether the CPU does the drawing, and so takes it from training.
     [[nodiscard]] bool draws_in_software() const { return software_; }

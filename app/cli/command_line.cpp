@@ -161,9 +161,7 @@ void add_stages(CLI::App& app, int& status, const char* name, const char* help, 
     command.callback([request, &status] { status = run_request(*request); });
 }
 
-}  // namespace
-
-int run_command_line(std::vector<std::string> arguments) {
+int parse_and_run(std::vector<std::string> arguments) {
     int status = 0;
     CLI::App app("Gradina turns a video or photos into a textured mesh.", "gradina");
     app.set_version_flag("--version", GRADINA_VERSION);
@@ -186,6 +184,14 @@ int run_command_line(std::vector<std::string> arguments) {
     } catch (const CLI::ParseError& error) {
         std::cerr << error.what() << "; see --help.\n";
         return usage_status;
+    }
+}
+
+}  // namespace
+
+int run_command_line(std::vector<std::string> arguments) {
+    try {
+        return parse_and_run(std::move(arguments));
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';
         return failure_status;

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_listed = 4;
+constexpr std::size_t most_inputs_listed = 4;
 
 constexpr std::array<ui::Option, 2> mask_uses{{{"White is the subject", "Only what is white is reconstructed"},
                                                {"White is ignored", "For a hand, a passer-by or a watermark"}}};
@@ -51,9 +51,9 @@ void draw_picked_frame(Workspace& space, const Frame& frame) {
 void draw_sources(Workspace& space) {
     Settings& draft = space.document.draft;
     ui::heading("Capture");
-    for (std::size_t i = 0; i < std::min(most_listed, draft.inputs.size()); ++i)
+    for (std::size_t i = 0; i < std::min(most_inputs_listed, draft.inputs.size()); ++i)
         ui::hint(draft.inputs[i].filename().string());
-    if (draft.inputs.size() > most_listed) ui::hint(formatted("and {} more", draft.inputs.size() - most_listed));
+    if (draft.inputs.size() > most_inputs_listed) ui::hint(formatted("and {} more", draft.inputs.size() - most_inputs_listed));
     if (ui::button("Add a clip or photos…", "More of the same subject, to fill what is thinly covered",
                    {.width = ui::share_of_row()})) {
         space.browser.ask_to_open("Add a video, a photo or a folder of photos", [&draft](const fs::path& path) {

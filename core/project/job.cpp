@@ -46,7 +46,7 @@ public:
         if (plan_) end_plan();
         board_.post([](Snapshot& state) { state.failure.clear(); });
         if (plan.outputs) pipeline.aim_at(*plan.outputs);
-        if (plan.last >= Stage::train) pipeline.check_devices();
+        if (plan.first <= Stage::train && Stage::train <= plan.last) pipeline.check_devices();
         plan_ = plan;
         progress_ = board_.progress(stop);
         recall_stop_.reset();

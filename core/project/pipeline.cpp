@@ -183,7 +183,15 @@ void Pipeline::recall_training() {
     });
     if (!found) return;
     found->settings = settings();
-    auto run = std::make_unique<TrainingRun>(*found, framed_scene(*solve_work_, region()), choose_devices_, board_);
+    // A project from a machine with other GPUs can still be seen and exported. Training checks the devices first.
+    const auto these_or_any = [choose = choose_devices_](std::string_view choice) {
+        try {
+            return choose(choice);
+        } catch (const Error&) {
+            return choose("auto");
+        }
+    };
+    auto run = std::make_unique<TrainingRun>(*found, framed_scene(*solve_work_, region()), these_or_any, board_);
     if (run->restore()) run_ = std::move(run);
 }
 

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] const Settings& settings() const { return project_.settings(); }
 
     // Saves the settings and lets go of results that no longer fit them. If they are refused, nothing changes.
-    void adopt(const Settings& settings);
+    void adopt(const Settings& next);
 
     // Whether the stage has a result, if only a part-trained one; it is loaded from the folder if need be. The stages
     // before it must have theirs.

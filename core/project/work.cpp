@@ -53,6 +53,9 @@ std::optional<Work> find_work(const fs::path& parent, Stage stage, const std::fu
 Work begin_work(const fs::path& parent, Stage stage, const Settings& settings) {
     const auto folders = numbered_folders(parent, stage);
     const unsigned number = folders.empty() ? 1 : folders.begin()->first + 1;
+    for (const auto& [earlier, folder] : folders) {
+        if (const auto left = read_if_sound(folder); left && !left->finished && stage != Stage::train) discard(*left);
+    }
     Work work{parent / formatted("{}-{}", name_of(stage), number), settings};
     if (std::error_code failure; !fs::create_directory(work.folder, failure)) {
         throw Error("Cannot make \"{}\": {}.", work.folder.string(), failure.message());

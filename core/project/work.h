@@ -28,6 +28,7 @@ struct Work {
 std::optional<Work> find_work(const std::filesystem::path& parent, Stage stage,
                               const std::function<bool(const Work&)>& fits);
 
+// An import or a solve cannot be continued, so what a crash left of one is removed first.
 Work begin_work(const std::filesystem::path& parent, Stage stage, const Settings& settings);
 
 // Removes work that holds nothing worth keeping.

@@ -74,11 +74,22 @@ TEST(Project, NamesWhatIsWrongWithItsManifestAndKeepsIt) {
 TEST(Work, NewestSoundOneInsideTheProjectIsFound) {
     const TempFolder temp;
     const TempFolder outside;
-    for (int i = 0; i < 11; ++i) begin_work(temp.path(), Stage::solve, {});
-    write_atomically(temp / "solve-11/work.json", "{");
-    fs::create_directory_symlink(begin_work(outside.path(), Stage::solve, {}).folder, temp / "solve-12");
-    EXPECT_EQ(find_work(temp.path(), Stage::solve, [](const Work&) { return true; })->folder, temp / "solve-10");
-    EXPECT_EQ(begin_work(temp.path(), Stage::solve, {}).folder, temp / "solve-13");
+    for (int i = 0; i < 11; ++i) begin_work(temp.path(), Stage::train, {});
+    write_atomically(temp / "train-11/work.json", "{");
+    fs::create_directory_symlink(begin_work(outside.path(), Stage::train, {}).folder, temp / "train-12");
+    EXPECT_EQ(find_work(temp.path(), Stage::train, [](const Work&) { return true; })->folder, temp / "train-10");
+    EXPECT_EQ(begin_work(temp.path(), Stage::train, {}).folder, temp / "train-13");
+}
+
+TEST(Work, OnlyUnfinishedLeftoversAreRemoved) {
+    const TempFolder temp;
+    Work finished = begin_work(temp.path(), Stage::solve, {});
+    finished.finished = true;
+    finished.save();
+    const Work crashed = begin_work(temp.path(), Stage::solve, {});
+    begin_work(temp.path(), Stage::solve, {});
+    EXPECT_TRUE(fs::exists(finished.folder));
+    EXPECT_FALSE(fs::exists(crashed.folder));
 }
 
 TEST(Settings, FramingHoldsOnlyForTheSolveThatItCorrected) {
