@@ -53,7 +53,8 @@ void draw_sources(Workspace& space) {
     ui::heading("Capture");
     for (std::size_t i = 0; i < std::min(most_inputs_listed, draft.inputs.size()); ++i)
         ui::hint(draft.inputs[i].filename().string());
-    if (draft.inputs.size() > most_inputs_listed) ui::hint(formatted("and {} more", draft.inputs.size() - most_inputs_listed));
+    if (draft.inputs.size() > most_inputs_listed)
+        ui::hint(formatted("and {} more", draft.inputs.size() - most_inputs_listed));
     if (ui::button("Add a clip or photos…", "More of the same subject, to fill what is thinly covered",
                    {.width = ui::share_of_row()})) {
         space.browser.ask_to_open("Add a video, a photo or a folder of photos", [&draft](const fs::path& path) {
