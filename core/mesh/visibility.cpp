@@ -5,7 +5,6 @@
 #include "core/mesh/parallel.h"
 #include "core/mesh/topology.h"
 #include "core/mesh/tracer.h"
-#include "core/scene/backdrop.h"
 
 namespace gradina {
 namespace {

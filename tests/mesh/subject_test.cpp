@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include "core/base/error.h"
-#include "core/scene/backdrop.h"
 #include "tests/support/known_field.h"
 #include "tests/support/mesh_checks.h"
 #include "tools/synthetic/noise.h"
