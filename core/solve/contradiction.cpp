@@ -38,15 +38,17 @@ bool is_placed(const Bundle& bundle, const FramePair& pair) {
     return bundle.shots[pair.a].camera_from_world && bundle.shots[pair.b].camera_from_world;
 }
 
-// Whether a match of the pair lies on the epipolar line of its cameras.
-bool fits(const Bundle& bundle, const Evidence& evidence, const FramePair& pair, const std::pair<int, int>& match) {
+// Whether a match of the pair lies on the epipolar line of its cameras, to within the detector's pixels given.
+bool fits(const Bundle& bundle, const Evidence& evidence, const FramePair& pair, const std::pair<int, int>& match,
+          double tolerance) {
     return bundle.epipolar_error({pair.a, evidence.features[pair.a].pixels[match.first]},
-                                 {pair.b, evidence.features[pair.b].pixels[match.second]}) < 3 * evidence.unit;
+                                 {pair.b, evidence.features[pair.b].pixels[match.second]}) < tolerance * evidence.unit;
 }
 
+// Loosely: a loop that has not quite closed is off by a few pixels, and the wrong side by hundreds.
 bool agrees(const Bundle& bundle, const Evidence& evidence, const FramePair& pair) {
     return 2 * std::ranges::count_if(pair.matches,
-                                     [&](const auto& match) { return fits(bundle, evidence, pair, match); }) >
+                                     [&](const auto& match) { return fits(bundle, evidence, pair, match, 15); }) >
            std::ssize(pair.matches);
 }
 
@@ -77,7 +79,7 @@ double stillness_of_subject(const Bundle& bundle, const Evidence& evidence) {
             const Pixel& pixel = evidence.features[pair.a].pixels[match.first];
             if (std::hypot(pixel.x - lens.cx, pixel.y - lens.cy) > 0.25 * std::min(lens.width, lens.height)) continue;
             central += 1;
-            fitting += fits(bundle, evidence, pair, match) ? 1 : 0;
+            fitting += fits(bundle, evidence, pair, match, 3) ? 1 : 0;
         }
     }
     return central < 200 ? 1 : fitting / central;

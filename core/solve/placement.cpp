@@ -74,7 +74,7 @@ Bundle refine(Bundle bundle, const Evidence& evidence, const Footage& footage, c
               const Progress& progress) {
     settle(bundle, thin_tracks(evidence.tracks, bundle, evidence.pairs, adjusted_per_frame), 2 * evidence.unit);
     const std::vector<Track> tracks = align_sightings(bundle, footage, evidence.unit, progress.part(0, 0.4));
-    settle(bundle, tracks, evidence.unit);
+    settle(bundle, tracks, 2 * evidence.unit);
     for (int round = 0; round < 3 && bundle.placed() >= least_views; ++round) {
         progress.advance(0.4 + 0.2 * round, "Refining cameras");
         const bool free_centre = round == 2;

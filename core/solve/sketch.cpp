@@ -23,7 +23,7 @@ SmallView read_small(const fs::path& folder, const Scene& scene, int view) {
     constexpr int side = 320;
     constexpr int black = 8;
     cv::Mat grey = shrunk(read_grey(view_path(folder, view)), side);
-    grey.setTo(0, (grey < black) | (shrunk(read_grey(view_mask_path(folder, view)), side) < 128));
+    grey.setTo(0, (grey < black) | (shrunk(read_grey(view_mask_path(folder, view)), side) < 192));
     const Camera& camera = scene.views[view].camera;
     return {{camera.lens.resized(grey.cols, grey.rows), camera.camera_from_world}, grey};
 }

@@ -31,7 +31,7 @@ Scene load_scene(const std::filesystem::path& folder);
 // Atomic, and makes the folder complete.
 void save_solution(const std::filesystem::path& folder, const Solution& solution);
 
-// A view's JPEG, and the PNG that is black where its pixels must be ignored.
+// A view's JPEG, and the PNG of its alpha.
 std::filesystem::path view_path(const std::filesystem::path& folder, int view);
 std::filesystem::path view_mask_path(const std::filesystem::path& folder, int view);
 

@@ -39,8 +39,9 @@ ViewPixels Undistorter::operator()(const cv::Mat& colour, const cv::Mat& levels)
     // Masks are seldom exact, so a band on both sides of the outline is ignored.
     const cv::Mat backdrop = mask == mask_backdrop;
     cv::Mat outline;
-    cv::morphologyEx(backdrop, outline, cv::MORPH_GRADIENT, cv::getStructuringElement(cv::MORPH_ELLIPSE, {7, 7}));
+    cv::morphologyEx(backdrop, outline, cv::MORPH_GRADIENT, cv::getStructuringElement(cv::MORPH_ELLIPSE, {5, 5}));
     view.colour.setTo(0, backdrop & ~outline);
+    view.alpha.setTo(backdrop_alpha, backdrop);
     view.alpha.setTo(0, outline);
     return view;
 }

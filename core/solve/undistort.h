@@ -9,7 +9,7 @@ namespace gradina {
 
 struct ViewPixels {
     cv::Mat colour;  // black on the backdrop, so that the subject's outline is known
-    cv::Mat alpha;   // 0 where there is no source pixel, where the mask says to ignore, and along the backdrop's edge
+    cv::Mat alpha;   // as in a view's Rgba; 0 with no source pixel, where masked, and along the backdrop's edge
 };
 
 // The view has the lens's own pinhole, at `scale` (up to 1) times its size.

@@ -129,8 +129,8 @@ TEST_F(Solve, ATurntableIsNoticedAndItsBackdropMasked) {
     const Scene scene = load_scene(solved);
     EXPECT_EQ(scene.kind, SceneKind::turntable);
     ASSERT_THAT(scene.views, SizeIs(30));
-    EXPECT_EQ(scene.views[3].image.at(16, 16), Rgba{});
-    EXPECT_NE(scene.views[3].image.at(160, 120), Rgba{});
+    EXPECT_EQ(scene.views[3].image.at(16, 16), (Rgba{0, 0, 0, backdrop_alpha}));
+    EXPECT_EQ(scene.views[3].image.at(160, 120).a, 255);
     expect_true_turns(scene, camera, 1);
 }
 
