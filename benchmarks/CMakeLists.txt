@@ -1,3 +1,10 @@
+add_executable(step_benchmark step_benchmark.cpp)
+target_link_libraries(step_benchmark PRIVATE gradina_cpu gradina_synthetic)
+if(GRADINA_CUDA)
+    target_link_libraries(step_benchmark PRIVATE gradina_gpu)
+    target_compile_definitions(step_benchmark PRIVATE GRADINA_CUDA)
+endif()
+
 if(NOT GRADINA_ENGINE_ONLY)
     add_executable(export_benchmark export_benchmark.cpp)
     target_link_libraries(export_benchmark PRIVATE gradina_io gradina_synthetic)

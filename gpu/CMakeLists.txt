@@ -15,6 +15,6 @@ gradina_layer(gpu
     PUBLIC gradina_train "-Wl,--push-state,--no-as-needed,${TORCH_CUDA_LIBRARY},--pop-state"
     PRIVATE gradina_kernels gradina_torch CUDA::cudart ${NCCL_LIBRARY})
 target_include_directories(gradina_gpu SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
-set_target_properties(gradina_gpu PROPERTIES CUDA_RUNTIME_LIBRARY Shared)
+set_target_properties(gradina_gpu PROPERTIES CUDA_RUNTIME_LIBRARY Shared UNITY_BUILD OFF)
 target_compile_options(gradina_gpu PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;--expt-relaxed-constexpr;--prec-div=false;--prec-sqrt=false;--ftz=true>")

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <format>
 
+#include "core/base/format.h"
 #include "core/base/thread_pool.h"
 #include "core/cpu/loops.h"
 #include "core/train/rank.h"
@@ -47,7 +47,7 @@ public:
 
     [[nodiscard]] c10::Device device() const override { return c10::kCPU; }
     [[nodiscard]] std::string name() const override {
-        return std::format("CPU, {} thread{}, {}", pool_.size(), pool_.size() == 1 ? "" : "s", name_of(simd_));
+        return formatted("CPU, {} thread{}, {}", pool_.size(), pool_.size() == 1 ? "" : "s", name_of(simd_));
     }
     [[nodiscard]] int sections() const override { return std::max(8, 2 * pool_.size()); }
 

@@ -9,8 +9,8 @@ namespace gradina::kernels {
 struct Survey {
     Lattice lattice;
     Photos photos;
-    // x: the slot that the tile's middle ray first comes near, or -1. y: the height at which it does.
-    // z: the distance along the ray to the surface, or -1. w: 1 if the photo's pixel may be used.
+    // x: the slot that the tile's middle ray first comes near, or -1 if it has nothing to teach. y and z: the height
+    // and the distance along the ray at which it does. w: 1 if the pixel shows the background, else 0.
     Quad<float>* findings;
     int items;
 
@@ -30,11 +30,13 @@ struct Survey {
         const Mask<F> buried = both(point.along <= stretch.from, point.sample.distance < 0.0F);
         const Vec3<F> position = ray.at(point.along + 2.0F);
         const Int<F> slot = max(find_place(lattice, position).entry, point.cell.corner[0] / brick_quads);
+        const F clear_until = select(near, point.along, 1e9F);
         const Mask<F> hits = approach(lattice, ray, stretch.to, 0.25F, F(0.0F), near, point);
         const PhotoColour<F> photo = photo_colour(photos, view_index, pixel);
+        const Mask<F> usable = either(photo.shown, photo.backdrop);
         store(findings + static_cast<std::ptrdiff_t>(view_index) * items + first_item,
-              Quad<F>{select(both(near, !buried), to_real<F>(slot), -1.0F), position.z,
-                      select(both(hits, !buried), point.along, -1.0F), select(either(photo.shown, photo.backdrop), F(1.0F), 0.0F)});
+              Quad<F>{select(both(near, !buried, usable), to_real<F>(slot), -1.0F), position.z, clear_until,
+                      select(both(usable, either(buried, !hits)), F(1.0F), 0.0F)});
     }
 };
 
@@ -70,7 +72,7 @@ struct Render {
     GRADINA_INLINE void run(int /*group*/, int first_pixel) const {
         const Ray<F> ray = ray_through(view, Blocks(view, 1).centre<F>(count_from<F>(first_pixel)));
         Path<F> path;
-        trace(lattice, ray, softness, F(0.5F), Mask<F>(true), path);
+        trace(lattice, ray, 0.0F, softness, F(0.5F), Mask<F>(true), path);
         Vec3<F> colour{};
         for (int k = 0; k < path.count; ++k) {
             const Segment<F>& segment = path.segments[k];

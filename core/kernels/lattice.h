@@ -56,6 +56,7 @@ struct Sample {
     Vec3<F> albedo;
     F distance;
     Vec3<F> slope;  // the distance's gradient
+    F contrast;     // the squared gradient of the green albedo
 };
 
 template <class I>
@@ -136,13 +137,16 @@ template <class F>
 GRADINA_INLINE Sample<F> read(const LatticeOf<Real<F>>& lattice, const Cell<F>& cell) {
     Vec3<F> albedos[8];
     F distances[8];
+    F greens[8];
     GRADINA_UNROLL
     for (int k = 0; k < 8; ++k) {
         const Quad<F> value = gather(lattice.values, cell.corner[k]);
         albedos[k] = value.xyz();
         distances[k] = value.w;
+        greens[k] = value.y;
     }
-    return {blend(albedos, cell.fraction), blend(distances, cell.fraction), blend_slope(distances, cell.fraction)};
+    const Vec3<F> texture = blend_slope(greens, cell.fraction);
+    return {blend(albedos, cell.fraction), blend(distances, cell.fraction), blend_slope(distances, cell.fraction), dot(texture, texture)};
 }
 
 // Hands a gradient by the result of `read` on to the cell's corners.

@@ -152,16 +152,17 @@ GRADINA_INLINE F cross_surface(const LatticeOf<Real<F>>& lattice, const Ray<F>& 
     return point->light;
 }
 
-// `jitter` in [0, 1) moves the points along the ray.
+// The ray is known to be clear up to the distance `start`. `jitter` in [0, 1) moves the points along it.
 template <class F>
-GRADINA_INLINE void trace(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, float softness, F jitter,
+GRADINA_INLINE void trace(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, float start, float softness, F jitter,
                           Mask<F> wanted, Path<F>& path) {
     constexpr float least_light = 0.02F;
     const float drop = 2 * softness / (points_per_segment - 2);
     const Stretch<F> stretch = inside_box(ray, lattice.extent());
     path.valid = both(wanted, stretch.from < stretch.to);
     path.light = 1.0F;
-    F along = stretch.from;
+    const F entry = min(max(stretch.from, start), stretch.to);
+    F along = entry;
     F clear = 1.0F;
     for (path.count = 0; path.count < most_segments; ++path.count) {
         const Mask<F> going = both(path.valid, path.light > least_light, along < stretch.to);
@@ -172,7 +173,7 @@ GRADINA_INLINE void trace(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, 
         segment.live = approach(lattice, ray, stretch.to, softness + drop, softness + (jitter - 0.25F) * drop, going, first);
         along = first.along;
         if (path.count == 0) {
-            path.valid = both(path.valid, either(along > stretch.from, first.sample.distance > softness));
+            path.valid = both(path.valid, either(along > entry, first.sample.distance > softness));
             segment.live = both(segment.live, path.valid);
         }
         if (!any(segment.live)) break;
@@ -194,8 +195,9 @@ struct Encounter {
     F along;
     Vec3<F> slope;
     Vec3<F> albedo;
+    F contrast;
 
-    GRADINA_INLINE explicit Encounter(const Segment<F>& segment) : along(0.0F), slope{}, albedo{} {
+    GRADINA_INLINE explicit Encounter(const Segment<F>& segment) : along(0.0F), slope{}, albedo{}, contrast(0.0F) {
         const PathPoint<F>* points = segment.points;
         weights[0] = segment.light - points[0].light;
         for (int i = 1; i < segment.count; ++i) {
@@ -207,6 +209,7 @@ struct Encounter {
             const F share = weights[i] * per_total;
             along += points[i].along * share;
             slope += points[i].sample.slope * share;
+            contrast += points[i].sample.contrast * share;
             albedo += points[i].sample.albedo * share;
         }
     }

@@ -14,7 +14,7 @@ struct LossSettings {
     float gloss;       // how much the shading may depend on the viewer, from 0 to 1
     float noise;       // colour errors below this count as their square
     float outlier;     // and those above this hardly grow
-    float sharpening;  // the share of the gradient that may change the distance's slope, beside moving the surface
+    float plain;  // the contrast of albedo within a voxel at which that weight is halved
     float shading;     // the weight of the gradient that reaches the surface through its normal
     float empty_bonus;  // taken off the background's error, so that surface which explains nothing more goes away
     float weight;      // of one ray
@@ -53,9 +53,10 @@ struct ViewGradient {
 };
 
 // Walks a segment from its end. `rest` is the error to expect behind it, and becomes that to expect before it.
+// Returns the gradient by an offset of all its distances: the rest of the gradient would only steepen them.
 template <class F>
-GRADINA_INLINE void opacity_backward(const Segment<F>& segment, const F* errors, float softness, F& rest,
-                                     F* by_distance) {
+GRADINA_INLINE F opacity_backward(const Segment<F>& segment, const F* errors, float softness, F& rest) {
+    F by_offset = 0.0F;
     const PathPoint<F>* points = segment.points;
     F by_clear = 0.0F;
     for (int i = segment.count - 1; i >= 0; --i) {
@@ -66,10 +67,11 @@ GRADINA_INLINE void opacity_backward(const Segment<F>& segment, const F* errors,
         const F per_clear = 1.0F / max(clear_before, 1e-6F);
         const F pass = select(stops, points[i].clear * per_clear, 1.0F);
         const F by_this = select(stops, light_before * (rest - error) * per_clear, 0.0F);
-        by_distance[i] = (by_clear + by_this) * Clearness<F>(points[i].sample.distance, softness).by_distance;
+        by_offset += (by_clear + by_this) * Clearness<F>(points[i].sample.distance, softness).by_distance;
         by_clear = -by_this * pass;
         rest = mix(error, rest, pass);
     }
+    return by_offset;
 }
 
 template <class F, class Sink>
@@ -120,23 +122,20 @@ private:
         // A ray that ends in the middle of things is taken to stop there.
         rest_ = select(either(either(known_, seen_.backdrop), !segment.live), rest_, errors[segment.count - 1]);
         known_ = either(known_, segment.live);
-        F by_distance[points_per_segment];
-        opacity_backward(segment, errors, settings_.softness, rest_, by_distance);
-        by_distance[0] += pull;
-        spread(segment, encounter, by_albedo, by_distance, by_slope * F(settings_.shading));
+        const F by_offset = (opacity_backward(segment, errors, settings_.softness, rest_) + pull) * settings_.weight;
+        // Where there is texture, bumps would come to mimic it.
+        const F plainness = 1.0F / (encounter.contrast * (1 / square(settings_.plain)) + 1.0F);
+        spread(segment, encounter, by_albedo, by_offset, by_slope * (plainness * settings_.shading));
     }
 
     GRADINA_INLINE void spread(const Segment<F>& segment, const Encounter<F>& encounter, const Vec3<F>* by_albedo,
-                               const F* by_distance, const Vec3<F>& by_slope) {
-        F by_offset = 0.0F;
-        for (int i = 0; i < segment.count; ++i) by_offset += by_distance[i];
+                               F by_offset, const Vec3<F>& by_slope) {
         for (int i = 0; i < segment.count; ++i) {
             const Mask<F> live = encounter.weights[i] > 0.0F;
             if (!any(live)) continue;
             const PathPoint<F>& point = segment.points[i];
             const F share = encounter.weights[i] * encounter.per_total;
-            const F distance = mix(by_offset * share, by_distance[i], settings_.sharpening) * settings_.weight;
-            const Sample<F> by{by_albedo[i], distance, by_slope * share};
+            const Sample<F> by{by_albedo[i], by_offset * share, by_slope * share};
             read_backward(point.cell, by, live, sink_);
             if (to_shared_) {
                 const Vec3<F> by_position = read_backward_to_position(lattice_, point.cell, by);

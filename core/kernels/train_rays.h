@@ -20,6 +20,7 @@ constexpr int tiles_per_shared_lesson = 4;
 struct Tile {
     int view;
     int block;  // of Blocks(view, tile_side)
+    int start;  // the distance up to which its rays are in clear space
 };
 
 // Each view's picture of what lies outside the lattice.
@@ -66,11 +67,12 @@ struct TrainRaysOf {
         const Int<F> ray = count_from<F>(first_ray);
         const Pixel<F> pixel{to_real<F>((ray & 3) * 2 + (dice >> 12 & 1)) + (centre.u - 3.5F),
                              to_real<F>((ray >> 2) * 2 + (dice >> 13 & 1)) + (centre.v - 3.5F)};
-        descend(tile.view, pixel, random_fraction<F>(ray, dice), dice >> 14, sink);
+        descend(tile, pixel, random_fraction<F>(ray, dice), dice >> 14, sink);
     }
 
     template <class F, class Sink>
-    GRADINA_INLINE void descend(int view_index, const Pixel<F>& pixel, F jitter, int dice, Sink& sink) const {
+    GRADINA_INLINE void descend(const Tile& tile, const Pixel<F>& pixel, F jitter, int dice, Sink& sink) const {
+        const int view_index = tile.view;
         const bool to_shared = dice % tiles_per_shared_lesson == 0;
         const ViewGeometry& view = photos.views[view_index];
         const PhotoColour<F> photo = photo_colour(photos, view_index, pixel);
@@ -82,7 +84,7 @@ struct TrainRaysOf {
                                   three_from<F>(of_view + offset::exposure) + Vec3<F>{vignette, vignette, vignette},
                                   background(view_index, pixel), photo.backdrop};
         Path<F> path;
-        trace(lattice, seen.ray, settings.softness, jitter, either(photo.shown, photo.backdrop), path);
+        trace(lattice, seen.ray, static_cast<float>(tile.start), settings.softness, jitter, either(photo.shown, photo.backdrop), path);
         RayLoss<F, Sink> loss(lattice, shared, settings, view, seen, to_shared, sink);
         F pull = 0.0F;
         if (path.count > 0 && patches.weight > 0 && (dice >> 2) % patches.every == 0) {

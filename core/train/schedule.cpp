@@ -58,7 +58,7 @@ StepSettings settings_at(double progress, double sweeps) {
     s.loss.gloss = ramp(progress, KNOB(gloss0, 0.02F), KNOB(gloss1, 0.1F)) * KNOB(gloss, 1);
     s.loss.noise = KNOB(noise, 0.02F);
     s.loss.outlier = KNOB(outlier, 0.3F);
-    s.loss.sharpening = KNOB(sharpening, 0);
+    s.loss.plain = KNOB(plain, 0.01F);
     s.loss.shading = KNOB(shading, 0);
     s.patches = {KNOB(patch, 0.1F) * (level == 0 ? KNOB(patch0, 1) : 1), KNOB(reach, 0.4F), KNOB(patch_tol, 0.4F), int(KNOB(every, 2))};
     s.loss.empty_bonus = KNOB(empty_bonus, 0.01F);

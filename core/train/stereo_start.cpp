@@ -64,7 +64,7 @@ Bricks stereo_start(const Scene& scene, const LatticeFrame& frame, const Rank& r
     Bricks bricks = Bricks::everywhere(frame, backend.device());
     const at::Tensor values = bricks.values().slice(0, first_stored_slot);
     backend.run(FuseDepths{photos.on_device(), photos.count(), maps_of(confirmed), data_of<Vec3i>(bricks.positions()) + first_stored_slot,
-                           quads_of(values), scene.kind == SceneKind::indoor, KNOB(free_weight, 0.5F), KNOB(hidden_weight, 0.01F), KNOB(hidden_cap, 0.2F), KNOB(sure, 0.15F)},
+                           quads_of(values), KNOB(enclosed, 0) > 0, KNOB(free_weight, 0.5F), KNOB(hidden_weight, 0.01F), KNOB(hidden_cap, 0.2F), KNOB(sure, 0.15F)},
                 static_cast<int>(values.size(0)), brick_points);
     bricks.follow_surface();
     return bricks;

@@ -1,6 +1,7 @@
 #include "core/train/sweep.h"
 
 #include <ATen/ops/arange.h>
+#include <ATen/ops/max_pool2d.h>
 #include <ATen/ops/searchsorted.h>
 #include <ATen/ops/stack.h>
 
@@ -10,6 +11,23 @@ namespace gradina {
 
 using namespace kernels;
 
+namespace {
+
+// How far all of each tile's rays are sure to be clear: the least of its own and its neighbours' middle rays, less
+// room for the surface to move.
+at::Tensor clear_distances(const at::Tensor& findings, const PhotoSet& photos) {
+    constexpr float room = 3;
+    at::Tensor distances = -findings.select(2, 2);
+    for (int view = 0; view < photos.count(); ++view) {
+        const Blocks blocks(photos.views()[view], tile_side);
+        const at::Tensor map = distances[view].narrow(0, 0, blocks.count()).view({1, blocks.rows, blocks.columns});
+        map.copy_(at::max_pool2d(map, 3, 1, 1));
+    }
+    return -distances - room;
+}
+
+}  // namespace
+
 at::Tensor survey(const Bricks& bricks, const PhotoSet& photos, Backend& backend) {
     const int items = photos.most_blocks(tile_side);
     at::Tensor findings = zeros_on(backend.device(), {photos.count(), items, 4});
@@ -17,10 +35,10 @@ at::Tensor survey(const Bricks& bricks, const PhotoSet& photos, Backend& backend
     return findings;
 }
 
-SweepPlan::SweepPlan(const at::Tensor& findings, const Bricks& bricks, std::optional<float> ground, int sections)
+SweepPlan::SweepPlan(const at::Tensor& findings, const PhotoSet& photos, const Bricks& bricks, std::optional<float> ground, int sections)
     : end_slot_(bricks.slots()), sections_(sections) {
     const at::Tensor all = findings.view({-1, 4});
-    at::Tensor chosen = ((all.select(1, 0) >= first_stored_slot) & (all.select(1, 3) > 0)).nonzero().flatten();
+    at::Tensor chosen = (all.select(1, 0) >= first_stored_slot).nonzero().flatten();
     if (chosen.numel() == 0) return;
     chosen = chosen.index_select(0, all.select(1, 0).index_select(0, chosen).to(at::kInt).argsort(true, 0, false));
     const at::Tensor found = all.index_select(0, chosen);
@@ -38,8 +56,8 @@ SweepPlan::SweepPlan(const at::Tensor& findings, const Bricks& bricks, std::opti
     const at::Tensor running = weights.cumsum(0);
     const std::int64_t count = 3 * slots.size(0);
     const at::Tensor listed = at::searchsorted(running, (at::arange(count, running.options()) + 0.5) * (running[-1] / count));
-    const at::Tensor flat = chosen.index_select(0, listed);
-    tiles_ = at::stack({flat.div(findings.size(1), "floor"), flat.remainder(findings.size(1))}, 1).to(at::kInt);
+    const at::Tensor starts = clear_distances(findings, photos).take(chosen).to(at::kLong);
+    tiles_ = at::stack({chosen.div(findings.size(1), "floor"), chosen.remainder(findings.size(1)), starts}, 1).to(at::kInt).index_select(0, listed);
     slots_ = download<int>(slots.index_select(0, listed).to(at::kInt));
 }
 

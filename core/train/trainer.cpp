@@ -68,6 +68,7 @@ at::Tensor Trainer::plan_sweeps() {
     const LatticeFrame& frame = model_.bricks.frame();
     std::optional<float> ground;
     if (scene_.region.ground && scene_.kind != SceneKind::indoor && scene_.kind != SceneKind::outdoor) ground = (*scene_.region.ground - frame.origin().z) / frame.voxel;
+    travel_ = 0;
     std::vector<ViewGeometry> views = photos_.views();
     const std::vector<float> shared = download<float>(model_.shared);
     for (std::size_t k = 0; k < views.size(); ++k) {
@@ -78,8 +79,8 @@ at::Tensor Trainer::plan_sweeps() {
     const std::vector<int> left_out = held_out_views(photos_.count());
     sources_ = upload(choose_sources(views, left_out, frame.extent(), KNOB(patch_angle, 18)), rank_.backend->device());
     at::Tensor findings = survey(model_.bricks, photos_, *rank_.backend);
-    for (const int view : left_out) findings[view].select(1, 3).zero_();
-    plan_ = SweepPlan(findings, model_.bricks, ground, sections_ * rank_.collective->size());
+    for (const int view : left_out) findings[view].fill_(-1);
+    plan_ = SweepPlan(findings, photos_, model_.bricks, ground, sections_ * rank_.collective->size());
     if (plan_.empty()) {
         throw Error("No surface was found in the region: check that it holds the subject, and that the photos overlap.");
     }
@@ -106,6 +107,7 @@ StepResult Trainer::step(double progress, int rays_per_batch) {
          data_of<float>(shared_optimiser_.gradient), static_cast<int>(model_.shared.numel())},
         sections);
     update(settings, sections, result_.rays);
+    travel_ += settings.distance_rate * (next - cursor_);
     cursor_ = next;
     if (cursor_ >= 1) end_sweep();
     return result_;
@@ -145,7 +147,7 @@ void Trainer::end_sweep() {
     }
     share_bricks();
     result_.all_reduce_seconds += exchange.seconds();
-    if (sweeps_ % static_cast<int>(KNOB(regrid, 30)) == 0) follow_surface();
+    if (travel_ > KNOB(regrid, 10)) follow_surface();
 }
 
 void Trainer::share_bricks() {

@@ -58,6 +58,7 @@ private:
     at::Tensor shared_decays_;
     int sweeps_ = 0;     // since the level began
     double cursor_ = 0;  // the fraction of this sweep that is done
+    double travel_ = 0;  // how far the surface could have moved since the sweeps were planned, in voxels
     unsigned seed_ = 0;
     StepResult result_;
 };

@@ -150,8 +150,6 @@ void Training::set_budget(Quality quality, std::optional<double> seconds) {
     state_->change_budget();
 }
 
-void Training::train_longer(double seconds) { set_budget(state_->options.quality, totals().seconds + std::max(seconds, 2.0)); }
-
 void Training::save(const std::filesystem::path& checkpoint) const {
     state_->on_each_rank([](Trainer& trainer, int /*rank*/) { trainer.share_bricks(); });
     save_checkpoint(checkpoint, {state_->course, state_->model()});

@@ -59,7 +59,6 @@ public:
     // Fits the rest of the schedule to another quality, or to a time for the whole run. A finished run goes on if that
     // asks for more than it had. `restore` does the same with the options that this was made with.
     void set_budget(Quality quality, std::optional<double> seconds);
-    void train_longer(double seconds);
 
     // Atomic. The file can be restored on any devices, with any batch size.
     void save(const std::filesystem::path& checkpoint) const;

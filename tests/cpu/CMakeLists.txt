@@ -1,0 +1,1 @@
+gradina_tests(cpu gradina_cpu gradina_synthetic)

@@ -1,0 +1,1 @@
+gradina_tests(gpu gradina_gpu gradina_cpu gradina_synthetic)

@@ -1,0 +1,1 @@
+gradina_tests(kernels gradina_train gradina_kernels gradina_torch)

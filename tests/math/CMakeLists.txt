@@ -1,0 +1,1 @@
+gradina_tests(math gradina_math)

@@ -1,0 +1,1 @@
+gradina_tests(scene gradina_scene)

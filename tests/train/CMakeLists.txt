@@ -1,0 +1,1 @@
+gradina_tests(train gradina_cpu gradina_synthetic)

@@ -1,0 +1,35 @@
+#include "core/cpu/cpu_ranks.h"
+
+#include <gtest/gtest.h>
+
+#include "tests/support/temp_folder.h"
+#include "tests/support/trained.h"
+
+namespace gradina {
+namespace {
+
+// The scalar form is the code that a CUDA thread runs.
+TEST(CpuRanks, EveryInstructionSetTrainsAsTheScalarFormDoes) {
+    const TempFolder folder;
+    save_half_trained(cpu_ranks(1, 2), folder / "saved");
+    const SurfaceField scalar = surface_after(12, cpu_ranks(1, 2, Simd::scalar), folder / "saved");
+    const double change = field_difference(scalar, surface_after(0, cpu_ranks(1, 2), folder / "saved"));
+    ASSERT_GT(change, 0.005);
+    for (const Simd simd : {Simd::portable, Simd::avx2, Simd::avx512}) {
+        if (simd > best_simd()) continue;
+        EXPECT_LT(field_difference(scalar, surface_after(12, cpu_ranks(1, 2, simd), folder / "saved")), change / 20) << name_of(simd);
+    }
+}
+
+TEST(CpuRanks, TheScalarStereoStartFindsTheSameShape) {
+    const double widest = field_error(surface_after(0, cpu_ranks(1, 2)));
+    EXPECT_LT(widest, 3);
+    EXPECT_NEAR(field_error(surface_after(0, cpu_ranks(1, 2, Simd::scalar))), widest, widest / 5);
+}
+
+TEST(CpuRanks, TheNumberOfThreadsDoesNotChangeTheResult) {
+    EXPECT_EQ(field_difference(surface_after(40, cpu_ranks(1, 1)), surface_after(40, cpu_ranks(1, 3))), 0);
+}
+
+}  // namespace
+}  // namespace gradina

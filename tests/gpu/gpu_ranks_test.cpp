@@ -1,0 +1,41 @@
+#include "gpu/gpu_ranks.h"
+
+#include <gtest/gtest.h>
+
+#include "core/base/error.h"
+#include "core/cpu/cpu_ranks.h"
+#include "tests/support/temp_folder.h"
+#include "tests/support/trained.h"
+
+namespace gradina {
+namespace {
+
+double error_after_training(const OpenRanks& ranks) {
+    Training training(small_scene(), {.quality = Quality::draft}, ranks);
+    training.start({});
+    train_until(training, 1);
+    return field_error(training.surface());
+}
+
+TEST(GpuRanks, AGpuThatIsNotThereIsAnError) {
+    EXPECT_THROW(Training(small_scene(), {}, gpu_ranks({static_cast<int>(list_gpus().size())})), Error);
+}
+
+TEST(GpuRanks, TrainsAsTheCpuDoes) {
+    if (list_gpus().empty()) GTEST_SKIP() << "needs a GPU";
+    const TempFolder folder;
+    const OpenRanks cpu = cpu_ranks(1, 2);
+    save_half_trained(cpu, folder / "saved");
+    const SurfaceField expected = surface_after(12, cpu, folder / "saved");
+    const double change = field_difference(expected, surface_after(0, cpu, folder / "saved"));
+    EXPECT_LT(field_difference(expected, surface_after(12, gpu_ranks({0}), folder / "saved")), change / 20);
+    EXPECT_LT(error_after_training(gpu_ranks({0})), 1.2 * error_after_training(cpu));
+}
+
+TEST(GpuRanks, TwoGpusFindTheSameShapeAsOne) {
+    if (list_gpus().size() < 2) GTEST_SKIP() << "needs two GPUs";
+    EXPECT_LT(error_after_training(gpu_ranks({0, 1})), 1.2 * error_after_training(gpu_ranks({0})));
+}
+
+}  // namespace
+}  // namespace gradina
