@@ -62,13 +62,12 @@ void Document::travel(std::vector<Settings>& from, std::vector<Settings>& to) {
 // The stages that are quick, and whose result is on the screen, are made again unasked.
 void Document::send() {
     const std::optional<Stage> voided = first_voided(sent_, draft);
-    const bool schedule_is_void = done(Stage::train) && !same_schedule(sent_, draft);
     sent_ = draft;
     awaits_answer_ = true;
-    if (voided || schedule_is_void) following_ = false;
+    if (voided) following_ = false;
     job_.edit(sent_);
     const bool had_mesh = state_->asset || state_->running == Stage::mesh;
-    if (voided == Stage::import || (voided == Stage::mesh && had_mesh && !schedule_is_void))
+    if (voided == Stage::import || (voided == Stage::mesh && had_mesh))
         job_.run({*voided, *voided});
 }
 

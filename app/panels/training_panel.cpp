@@ -32,6 +32,10 @@ void draw_progress(Document& document) {
     ui::fact(formatted("{:.0f}%", std::floor(100 * state.totals.progress)), words);
     ImGui::Dummy({ui::share_of_row(), px(6)});
     ui::progress_bar(ui::item_area(), state.totals.progress);
+    if (finished && ui::button("Train longer", "Go on for as long again", {.width = ui::share_of_row()})) {
+        document.draft.training.seconds = std::ceil(2 * state.totals.seconds);
+        document.run({});
+    }
     if (state.history && !finished &&
         ui::button("Stop and make the mesh", "Use the surface as it is now. You can go on training afterwards",
                    {.width = ui::share_of_row()})) {
@@ -53,7 +57,6 @@ void draw_budget(Document& document) {
         const double step = seconds < 120 ? 5 : seconds < 1200 ? 60 : 300;
         options.seconds = step * std::round(seconds / step);
     }
-    if (document.done(Stage::train)) ui::hint("Another quality trains afresh. Undo brings this training back.");
 }
 
 // The words of `--devices`, each with its name on the screen.

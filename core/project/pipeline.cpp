@@ -88,10 +88,7 @@ void Pipeline::adopt(const Settings& next) {
     if (next.devices != settings().devices) choose_devices_(next.devices);
     if (next.bake_onto != settings().bake_onto && !next.bake_onto.empty()) read_mesh_with_uvs(next.bake_onto);
 
-    std::optional<Stage> voided = first_voided(settings(), next);
-    if (!same_schedule(settings(), next) && done(Stage::train)) {
-        voided = std::min(voided.value_or(Stage::train), Stage::train);
-    }
+    const std::optional<Stage> voided = first_voided(settings(), next);
     if (voided && *voided <= Stage::train) save();
     project_.save(next);
     board_.post([&](Snapshot& state) { state.settings = std::make_shared<Settings>(next); });

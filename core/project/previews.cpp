@@ -47,7 +47,8 @@ void Previews::wish(const Wish& wish) {
 }
 
 void Previews::reset() {
-    surface_ = render_ = score_ = {};
+    surface_ = render_ = {};
+    score_ = {.stale = false};  // a run that is only reopened has its scores already
     wish(wish_);
 }
 
@@ -71,7 +72,11 @@ bool Previews::serve(TrainingRun& run, bool thrifty) {
         if (thrifty) task.credit -= clock.seconds();
         return true;
     };
-    return attempt(surface_, [&] { extract(run); }) || (wish_.render && attempt(render_, [&] { render_strip(run); }));
+    const auto score = [&] {
+        if (const std::optional<double> psnr = run.training().held_out_psnr()) run.score(*psnr);
+    };
+    return attempt(surface_, [&] { extract(run); }) || (wish_.render && attempt(render_, [&] { render_strip(run); })) ||
+           attempt(score_, score);
 }
 
 void Previews::extract(const TrainingRun& run) {

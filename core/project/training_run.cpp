@@ -16,7 +16,7 @@ constexpr const char* history_name = "history.json";
 constexpr double seconds_between_saves = 50;
 
 std::string describe_schedule(const TrainOptions& options) {
-    return options.seconds ? formatted("{:.0f} s", *options.seconds) : name_of(options.quality);
+    return options.seconds ? formatted("for {:.0f} s", *options.seconds) : name_of(options.quality);
 }
 
 }  // namespace
@@ -77,16 +77,21 @@ void TrainingRun::step() {
 void TrainingRun::retune(const Settings& settings) {
     const Settings before = work_.settings;
     if (same_schedule(before, settings) && same_tuning(before, settings)) return;
-    save();
+    const bool other_devices = before.devices != settings.devices;
+    if (other_devices) save();
     work_.settings = settings;
-    work_.save();
-    if (before.devices != settings.devices || !same_schedule(before, settings)) {
+    if (other_devices) {
         open();
         training_->restore(work_.folder / (latest_is_sound_ ? latest_name : earlier_name));
+        mark(settings.devices);
+    }
+    if (!same_schedule(before, settings)) {
+        training_->set_budget(settings.training.quality, settings.training.seconds);
+        mark(describe_schedule(settings.training));
     }
     training_->set_rays_per_batch(settings.training.rays_per_batch);
-    if (before.devices != settings.devices) mark(settings.devices);
-    if (!same_schedule(before, settings)) mark(describe_schedule(settings.training));
+    work_.finished = work_.finished && training_->finished();
+    work_.save();
     if (const int rays = settings.training.rays_per_batch; rays != before.training.rays_per_batch) {
         mark(formatted("{}k rays", rays >> 10));
     }

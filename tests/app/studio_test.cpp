@@ -130,7 +130,15 @@ TEST_F(StudioTest, TakesTheSampleFromOneClickToAFileThoughEveryStageIsCancelled)
     EXPECT_FALSE(robot->state().solution);
     robot->click("Undo");
     robot->wait_for_rest();
-    EXPECT_TRUE(robot->document().done(Stage::train));
+    ASSERT_TRUE(robot->document().done(Stage::train));
+    ASSERT_FALSE(robot->state().history->scores.empty());
+    EXPECT_GT(robot->state().history->scores.back().psnr, 15);
+
+    const std::int64_t iterations = robot->state().totals.iterations;
+    robot->click("Training");
+    robot->click("Train longer");
+    robot->wait_until("more steps", [&] { return robot->state().totals.iterations > iterations; });
+    EXPECT_FALSE(robot->document().done(Stage::train));
 }
 
 TEST_F(StudioTest, BadDropsAreExplainedAndLeaveNothing) {
