@@ -67,8 +67,7 @@ void Document::send() {
     if (voided) following_ = false;
     job_.edit(sent_);
     const bool had_mesh = state_->asset || state_->running == Stage::mesh;
-    if (voided == Stage::import || (voided == Stage::mesh && had_mesh))
-        job_.run({*voided, *voided});
+    if (voided == Stage::import || (voided == Stage::mesh && had_mesh)) job_.run({*voided, *voided});
 }
 
 void Document::run(const Plan& plan) {
