@@ -6,6 +6,7 @@
 #include <imgui_internal.h>
 #include <implot.h>
 
+#include <cstdlib>
 #include <utility>
 
 #include "app/widgets/landmarks.h"
@@ -27,6 +28,8 @@ constexpr int least_height = 540;
 }
 
 GLFWwindow* create(const Preferences& preferences) {
+    if (std::getenv("WAYLAND_DISPLAY") == nullptr)
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);  // or its probe complains
     if (glfwInit() == GLFW_FALSE) fail("find a display");
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);

@@ -1,4 +1,4 @@
-// How well the real window keeps up: studio_benchmark [CAPTURE], by default the sample.
+// How well the real window keeps up: studio_benchmark [VIDEO], by default the sample.
 // Mesa's driver that draws nothing stands in for a graphics card, so no rasteriser's time is counted.
 #include <ctime>
 #include <iostream>
@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr int many_frames = 2000;
 constexpr int heavy_side = 1583;  // vertices along a square of five million faces
+constexpr int video_frames = 40;
 constexpr double training_seconds = 60;
 
 void print(std::string_view what, double value, std::string_view unit) {
@@ -131,12 +132,14 @@ void run(const fs::path& capture) {
     robot.longest_frame = 0;  // the first one loads the fonts
     robot.drop(capture);
     robot.wait_until("the project", [&] { return robot.has_project(); });
-    robot.document().draft.training.seconds = training_seconds;
+    robot.document().draft.importing.frames = video_frames;
+    robot.document().draft.training.seconds = 3600;
     time_cancel(robot, Stage::import, 0.3);
     time_cancel(robot, Stage::solve, 0.3);
-    time_cancel(robot, Stage::train, 0.15);
+    time_cancel(robot, Stage::train, 0);
+    robot.document().draft.training.seconds = robot.state().totals.seconds + training_seconds;
     print_longest_frame(robot, "import and solve");
-    time_previews(robot, "Clay", 0.55);
+    time_previews(robot, "Clay", 0.5);
     time_previews(robot, "Render", 0.95);
     print_longest_frame(robot, "training");
     time_cancel(robot, Stage::mesh, 0.3);

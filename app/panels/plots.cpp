@@ -29,12 +29,18 @@ struct Chart {
     Series part;  // shaded under the line
 };
 
+// Neighbours are averaged, as more points than these would only be a fuzz.
 template <class Entry, class Value>
 Series series_of(const std::vector<Entry>& entries, Value value, double factor = 1) {
+    constexpr std::size_t most_points = 80;
+    const std::size_t group = entries.size() / most_points + 1;
     Series series;
-    for (const Entry& entry : entries) {
-        series.x.push_back(entry.end);
-        series.y.push_back(factor * std::invoke(value, entry));
+    for (std::size_t first = 0; first < entries.size(); first += group) {
+        const auto run = std::span(entries).subspan(first, std::min(group, entries.size() - first));
+        double sum = 0;
+        for (const Entry& entry : run) sum += std::invoke(value, entry);
+        series.x.push_back(run[run.size() / 2].end);
+        series.y.push_back(factor * sum / run.size());
     }
     return series;
 }
@@ -47,8 +53,10 @@ std::vector<Chart> charts_of(const History& history) {
         {"Loss",
          "How far the model's colours are from the photos. Lower is better; it jumps when finer detail is taken on",
          formatted("{:.4f}", last.mean_loss()), colour::accent, series_of(samples, &Sample::mean_loss)},
-        {"PSNR", "How well the model predicts photos that it is not trained on. Higher is better", psnr, colour::good,
-         series_of(history.scores, &Score::psnr), false},
+        {"PSNR",
+         "How well the model predicts photos that it is not trained on. Higher is better. It is measured in the "
+         "studio, when there are enough photos to spare some",
+         psnr, colour::good, series_of(history.scores, &Score::psnr), false},
         {"Step time", "Milliseconds for an iteration. The red part is spent exchanging results between devices",
          formatted("{:.1f} ms", last.iteration_ms()), colour::blue, series_of(samples, &Sample::iteration_ms), true,
          series_of(samples, &Sample::all_reduce_ms)},
@@ -122,6 +130,7 @@ void draw_chart(const Chart& chart, const History& history, const ui::Area& area
     ImPlot::PlotLine("##line", chart.series.x.data(), chart.series.y.data(), static_cast<int>(chart.series.x.size()));
     draw_marks(history);
     ImPlot::EndPlot();
+    if (chart.series.x.empty()) ui::label(ui::item_area(), "Not measured", colour::muted, {0.6F, 0.4F});
 }
 
 }  // namespace

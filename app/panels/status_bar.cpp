@@ -23,7 +23,8 @@ void draw_status_bar(const Workspace& space, const ui::Area& area) {
         return;
     }
     ui::progress_bar({{line.corner.x, line.centre().y - px(2.5F)}, px(140, 5)}, state.fraction);
-    std::string text = formatted("{}  ·  {:.0f}%", state.activity, std::floor(100 * state.fraction));
+    std::string text = state.activity;
+    if (state.fraction > 0) text += formatted("  ·  {:.0f}%", std::floor(100 * state.fraction));
     if (state.seconds_left) text += "  ·  " + say_time_left(*state.seconds_left);
     ui::label({line.corner + px(152, 0), line.size - px(152, 0)}, text, colour::text);
 }

@@ -243,7 +243,11 @@ void Pipeline::train(const Progress& progress) {
         try {
             auto run =
                 std::make_unique<TrainingRun>(work, framed_scene(*solve_work_, region()), choose_devices_, board_);
-            run->start(progress.part(0, 0));
+            // The start has no share of training's own progress, so its progress goes into the words.
+            const auto tell = [this](double fraction, std::string_view activity) {
+                board_.advance(0, formatted("{} ({:.0f}%)", activity, 100 * fraction));
+            };
+            run->start({progress.stop_token(), tell, [this](std::string_view sentence) { board_.note(sentence); }});
             run_ = std::move(run);
         } catch (...) {
             discard(work);

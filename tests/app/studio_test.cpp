@@ -98,7 +98,7 @@ TEST_F(StudioTest, TakesTheSampleFromOneClickToAFileThoughEveryStageIsCancelled)
     snap("start");
     robot->click("Try the sample");
     robot->wait_until("the project", [&] { return robot->has_project(); });
-    robot->document().draft.importing.frames = 36;  // this and the small maps keep the test short
+    robot->document().draft.importing.frames = 50;  // this and the small maps keep the test short
     robot->document().draft.training.seconds = 3600;
     robot->document().draft.exporting.texture_size = 1024;
     cancel_and_go_on(Stage::import, "Cancel");

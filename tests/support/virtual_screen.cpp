@@ -16,8 +16,17 @@ VirtualScreen::VirtualScreen(int width, int height) {
     if (dlopen((prefix + "/lib/libGLX_mesa.so.0").c_str(), RTLD_NOW) == nullptr) {
         throw Error("Cannot load Mesa ({}): `./run test` installs it.", dlerror());
     }
-    const std::vector<std::string> command{prefix + "/bin/Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0",
-                                           formatted("{}x{}x24", width, height), "-xkbdir", prefix + "/share/xkeyboard-config-2"};
+    const std::vector<std::string> command{prefix + "/bin/Xvfb",
+                                           "-displayfd",
+                                           "1",
+                                           "-nolisten",
+                                           "tcp",
+                                           "-noreset",
+                                           "-screen",
+                                           "0",
+                                           formatted("{}x{}x24", width, height),
+                                           "-xkbdir",
+                                           prefix + "/share/xkeyboard-config-2"};
     std::promise<std::string> started;
     std::future<std::string> number = started.get_future();
     server_ = std::jthread([command, started = std::move(started)](const std::stop_token& stop) mutable {
@@ -38,7 +47,6 @@ VirtualScreen::VirtualScreen(int width, int height) {
     });
     setenv("DISPLAY", (":" + number.get()).c_str(), 1);
     setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa", 1);
-    setenv("XDG_SESSION_TYPE", "x11", 1);
     unsetenv("WAYLAND_DISPLAY");
 }
 
