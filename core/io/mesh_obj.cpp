@@ -82,8 +82,8 @@ void write_obj(const fs::path& path, const Model& model, const Placement& placem
     }
     // Not "map_Bump", which some programs read as heights and Blender 3.4 reads as sRGB.
     const auto write_material = [&](std::ostream& out) {
-        out << "newmtl surface\nKd 1 1 1\nKs 0.1 0.1 0.1\nNs 20\nillum 2\nmap_Kd " << name_of(maps[0])
-            << "\nnorm " << name_of(maps[1]) << '\n';
+        out << "newmtl surface\nKd 1 1 1\nKs 0.1 0.1 0.1\nNs 20\nillum 2\nmap_Kd " << name_of(maps[0]) << "\nnorm "
+            << name_of(maps[1]) << '\n';
     };
     if (model.textured()) files.push_back({path.parent_path() / (name + ".mtl"), write_material});
     write_together(files);

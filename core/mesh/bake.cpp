@@ -58,7 +58,8 @@ Model Baker::bake(Mesh mesh, int texture_size, const Progress& progress) const {
         const Face* face = texels.face(pixel);
         if (face == nullptr) return;
         const Vec3f weights = texels.weights(pixel);
-        const auto hit = surface_at(blend(mesh.positions, *face, weights), unit_or_up(blend(mesh.normals, *face, weights)));
+        const auto hit =
+            surface_at(blend(mesh.positions, *face, weights), unit_or_up(blend(mesh.normals, *face, weights)));
         if (!hit) return texels.disown(pixel);
         const Face& fine = full_.faces[hit->face];
         model.colour.pixels[pixel] = paint_.colour(fine, hit->weights, blend(full_.positions, fine, hit->weights));

@@ -15,7 +15,9 @@ struct Chart {
     std::vector<std::array<std::uint32_t, 2>> outline;  // the edges with a face on one side only
     std::vector<Face> rejects;                          // in the mesh's numbering: faces that need another chart
 
-    [[nodiscard]] double area(const Face& face) const { return turn(points[face[0]], points[face[1]], points[face[2]]) / 2; }
+    [[nodiscard]] double area(const Face& face) const {
+        return turn(points[face[0]], points[face[1]], points[face[2]]) / 2;
+    }
     [[nodiscard]] double area() const;
 };
 

@@ -38,7 +38,8 @@ std::vector<Point2> conformal_map(const Mesh& mesh) {
         const std::array<Complex, 3> weights = corner_weights(mesh, face);
         for (int n = 0; n < 9; ++n) {
             const int row = n / 3, column = n % 3;
-            if (face[row] >= face[column]) entries.emplace_back(face[row], face[column], std::conj(weights[row]) * weights[column]);
+            if (face[row] >= face[column])
+                entries.emplace_back(face[row], face[column], std::conj(weights[row]) * weights[column]);
         }
     }
     // Two far vertices are drawn to 0 and 1. The energy is quadratic, so weak springs change only the scale.

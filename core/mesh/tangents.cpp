@@ -1,5 +1,5 @@
-// Mikkelsen, "Simulation of Wrinkled Surfaces Revisited" (2008). Each face's direction of rising u is put into the plane
-// of a corner's normal at unit length, and weighted by the corner's angle in that plane.
+// Mikkelsen, "Simulation of Wrinkled Surfaces Revisited" (2008). Each face's direction of rising u is put into the
+// plane of a corner's normal at unit length, and weighted by the corner's angle in that plane.
 
 #include "core/mesh/atlas.h"
 #include "core/mesh/plane.h"

@@ -15,7 +15,8 @@ struct Triangle {
     std::array<Point2, 3> corners;
 
     Triangle(const Mesh& mesh, const Face& face, double size) {
-        for (int k = 0; k < 3; ++k) corners[k] = {mesh.uvs[face[k]].u * size - 0.5, (1.0 - mesh.uvs[face[k]].v) * size - 0.5};
+        for (int k = 0; k < 3; ++k)
+            corners[k] = {mesh.uvs[face[k]].u * size - 0.5, (1.0 - mesh.uvs[face[k]].v) * size - 0.5};
     }
 
     [[nodiscard]] Vec3d weights(const Point2& p) const {
@@ -29,7 +30,8 @@ struct Triangle {
         std::pair<double, Vec3d> best{INFINITY, {}};
         for (int k = 0; k < 3; ++k) {
             const Point2 side = corners[(k + 1) % 3] - corners[k], to = p - corners[k];
-            const double t = std::clamp((side.x * to.x + side.y * to.y) / (side.x * side.x + side.y * side.y + 1e-20), 0.0, 1.0);
+            const double t =
+                std::clamp((side.x * to.x + side.y * to.y) / (side.x * side.x + side.y * side.y + 1e-20), 0.0, 1.0);
             const Point2 gap = to - side * t;
             if (gap.x * gap.x + gap.y * gap.y >= best.first) continue;
             best = {gap.x * gap.x + gap.y * gap.y, {}};
@@ -42,7 +44,8 @@ struct Triangle {
 
 }  // namespace
 
-Texels::Texels(const Mesh& mesh, int size) : mesh_(mesh), size_(size), owners_(static_cast<std::size_t>(size) * size, no_index) {
+Texels::Texels(const Mesh& mesh, int size)
+    : mesh_(mesh), size_(size), owners_(static_cast<std::size_t>(size) * size, no_index) {
     for (const double margin : {0.0, 1.0}) {
         for (std::uint32_t face = 0; face < mesh.faces.size(); ++face) claim(face, margin);
     }
@@ -70,7 +73,9 @@ void Texels::claim(std::uint32_t face, double margin) {
     }
 }
 
-const Face* Texels::face(std::uint32_t pixel) const { return owners_[pixel] == no_index ? nullptr : &mesh_.faces[owners_[pixel]]; }
+const Face* Texels::face(std::uint32_t pixel) const {
+    return owners_[pixel] == no_index ? nullptr : &mesh_.faces[owners_[pixel]];
+}
 
 Vec3f Texels::weights(std::uint32_t pixel) const {
     const std::uint32_t column = pixel % size_, row = pixel / size_;
