@@ -24,6 +24,7 @@ struct Track {
 struct Shot {
     int lens = 0;
     std::optional<Rigid> camera_from_world;  // none until the frame is placed
+    Vec3d spin{};  // while a rolling shutter reads the frame, a point p in the camera's frame moves by spin x p
 };
 
 struct Bundle {

@@ -1,6 +1,7 @@
 #include "core/solve/contradiction.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <ranges>
 #include <span>
@@ -12,6 +13,9 @@ namespace {
 class Partition {
 public:
     explicit Partition(std::size_t size) : labels_(size) { std::iota(labels_.begin(), labels_.end(), 0); }
+
+    // One of the frames that this one is joined with.
+    [[nodiscard]] int label(int frame) const { return labels_[frame]; }
 
     // False if they were joined already.
     bool join(int a, int b) {
@@ -61,6 +65,17 @@ void drop_contradicted(Bundle& bundle, const Evidence& evidence) {
     for (const FramePair& pair : evidence.pairs) {
         if (is_placed(bundle, pair) && linked.join(pair.a, pair.b) && agrees(bundle, evidence, pair))
             trusted.join(pair.a, pair.b);
+    }
+
+    // That best match may itself be the false one, so groups also join if more matches between them agree than do not.
+    std::map<std::pair<int, int>, std::ptrdiff_t> votes;
+    for (const FramePair& pair : evidence.pairs) {
+        if (!is_placed(bundle, pair) || trusted.label(pair.a) == trusted.label(pair.b)) continue;
+        votes[std::minmax({trusted.label(pair.a), trusted.label(pair.b)})] +=
+            std::ssize(pair.matches) * (agrees(bundle, evidence, pair) ? 1 : -1);
+    }
+    for (const auto& [groups, vote] : votes) {
+        if (vote > 0) trusted.join(groups.first, groups.second);
     }
     const std::vector<bool> kept = trusted.in_largest();
     for (std::size_t i = 0; i < kept.size(); ++i) {

@@ -5,7 +5,7 @@
 
 namespace gradina {
 
-// Takes out each group of frames whose best match with the rest contradicts where they were placed, as when they were
+// Takes out each group of frames whose matches with the rest contradict where they were placed, as when they were
 // fitted to the wrong one of two sides that look alike. Clears the points.
 void drop_contradicted(Bundle& bundle, const Evidence& evidence);
 

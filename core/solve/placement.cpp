@@ -10,6 +10,7 @@
 #include "core/solve/alignment.h"
 #include "core/solve/colmap.h"
 #include "core/solve/contradiction.h"
+#include "core/solve/shutter.h"
 #include "core/solve/tracks.h"
 #include "core/solve/verdict.h"
 
@@ -74,7 +75,8 @@ Bundle refine(Bundle bundle, const Evidence& evidence, const Footage& footage, c
               const Progress& progress) {
     settle(bundle, thin_tracks(evidence.tracks, bundle, evidence.pairs, adjusted_per_frame), 2 * evidence.unit);
     const std::vector<Track> tracks = align_sightings(bundle, footage, evidence.unit, progress.part(0, 0.4));
-    settle(bundle, tracks, 2 * evidence.unit);
+    double tolerance = 2 * evidence.unit;
+    settle(bundle, tracks, tolerance);
     for (int round = 0; round < 3 && bundle.placed() >= least_views; ++round) {
         progress.advance(0.4 + 0.2 * round, "Refining cameras");
         const bool free_centre = round == 2;
@@ -82,10 +84,11 @@ Bundle refine(Bundle bundle, const Evidence& evidence, const Footage& footage, c
         adjusted.triangulate(bundle.points, 2 * evidence.unit);
         if (adjusted.points.empty() || (free_centre && mean_error(adjusted) > 0.98 * mean_error(bundle))) break;
         bundle = std::move(adjusted);
-        settle(bundle, tracks, std::clamp(4 * median(bundle.errors()), 0.3 * evidence.unit, 2 * evidence.unit));
+        tolerance = std::clamp(4 * median(bundle.errors()), 0.3 * evidence.unit, 2 * evidence.unit);
+        settle(bundle, tracks, tolerance);
     }
     drop_contradicted(bundle, evidence);
-    settle(bundle, evidence.tracks, 1.5 * evidence.unit);
+    settle(bundle, tracks, tolerance);
     return bundle;
 }
 
@@ -109,18 +112,21 @@ Bundle place_frames(const Footage& footage, const fs::path& scratch, const Progr
             bundle = map_frames(bundle, tracks, {effort.careful, plain_lens}, scratch, part.part(0, 0.5));
             bundle = refine(bundle, evidence, footage, scratch, part.part(0.5, 1));
         }
-        const Attempt result{bundle, diagnose(bundle, evidence)};
+        Bundle judged = bundle;  // on every track, not only those that it was fitted to
+        judged.triangulate(evidence.tracks, 1.5 * evidence.unit);
+        const Attempt result{bundle, diagnose(judged, evidence)};
         if (result.worth() >= best.worth()) best = result;
     };
-    const Effort& quick = footage.frame(0).clip >= 0 ? for_video : footage.size() < 40 ? for_few_photos : for_photos;
+    const bool is_video = footage.frame(0).clip >= 0;  // photos come first
+    const Effort& quick = is_video ? for_video : footage.size() < 40 ? for_few_photos : for_photos;
     attempt(gather_evidence(footage, quick, progress.part(0, 0.55)), quick, false, progress.part(0.55, 0.85));
     if (!best.is_final()) {
-        const Evidence evidence = gather_evidence(footage, thorough, progress.part(0.85, 0.94));
-        attempt(evidence, thorough, true, progress.part(0.94, 0.97));
-        if (!best.is_final()) attempt(evidence, thorough, false, progress.part(0.97, 1));
+        const Evidence evidence = gather_evidence(footage, thorough, progress.part(0.85, 0.91));
+        attempt(evidence, thorough, true, progress.part(0.91, 0.93));
+        if (!best.is_final()) attempt(evidence, thorough, false, progress.part(0.93, 0.95));
     }
     if (!best.diagnosis.fault.empty()) throw Error("{}", best.diagnosis.fault);
-    return best.bundle;
+    return is_video ? fit_shutter(best.bundle, scratch, progress.part(0.95, 1)) : best.bundle;
 }
 
 Bundle use_given_cameras(const Footage& footage, const Progress& progress) {

@@ -10,6 +10,7 @@
 #include "core/io/pixels.h"
 #include "core/solve/placement.h"
 #include "core/solve/region.h"
+#include "core/solve/shutter.h"
 #include "core/solve/sketch.h"
 #include "core/solve/undistort.h"
 #include "core/solve/verdict.h"
@@ -52,45 +53,42 @@ double view_scale(const Bundle& bundle) {
     return std::min(1.0, std::sqrt(most_pixels / pixels));
 }
 
-void write_views(const Footage& footage, const Bundle& bundle, const fs::path& folder, Solution& solution,
-                 const Progress& progress) {
+// Returns the frame of each view.
+std::vector<int> list_views(const Footage& footage, const Bundle& bundle, Solution& solution) {
     const double scale = view_scale(bundle);
     std::vector<int> placed;
-    std::vector<int> users(bundle.lenses.size());
     for (int i = 0; i < footage.size(); ++i) {
-        const auto& [lens, pose] = bundle.shots[i];
-        if (pose) {
+        const Shot& shot = bundle.shots[i];
+        if (shot.camera_from_world) {
             placed.push_back(i);
-            ++users[lens];
-            solution.scene.views.push_back({footage.frame(i).name, {view_pinhole(bundle.lenses[lens], scale), *pose}});
+            solution.scene.views.push_back(
+                {footage.frame(i).name, {view_pinhole(bundle.lenses[shot.lens], scale), *shot.camera_from_world}});
         } else {
             solution.left_out.push_back({footage.frame(i).name, "it shares too little with the other views"});
         }
     }
+    return placed;
+}
+
+void write_views(const Footage& footage, const Bundle& bundle, const std::vector<int>& placed, const fs::path& folder,
+                 const Progress& progress) {
+    const double scale = view_scale(bundle);
     std::vector<std::optional<Undistorter>> shared(bundle.lenses.size());  // each is twice the size of a view
-    for (std::size_t lens = 0; lens < shared.size(); ++lens) {
-        if (users[lens] >= 10) shared[lens].emplace(bundle.lenses[lens], scale);
+    for (int lens = 0; lens < std::ssize(shared); ++lens) {
+        if (std::ranges::count(bundle.shots, lens, &Shot::lens) >= 10) shared[lens].emplace(bundle.lenses[lens], scale);
     }
     std::atomic<int> done = 0;
     parallel_for(static_cast<int>(placed.size()), [&](int view) {
-        const int lens = bundle.shots[placed[view]].lens;
-        const Undistorter undistort = shared[lens] ? *shared[lens] : Undistorter(bundle.lenses[lens], scale);
+        const Shot& shot = bundle.shots[placed[view]];
+        const Lens& lens = bundle.lenses[shot.lens];
+        const Undistorter undistort = shared[shot.lens] ? *shared[shot.lens] : Undistorter(lens, scale);
         const cv::Mat colour = footage.colour(placed[view]);
-        const ViewPixels pixels = undistort(colour, footage.levels(placed[view], colour));
+        const cv::Mat shifts = shot.spin == Vec3d{} ? cv::Mat() : shutter_shifts(shot.spin, view_pinhole(lens, scale));
+        const ViewPixels pixels = undistort(colour, footage.levels(placed[view], colour), shifts);
         write_pixels(view_path(folder, view), pixels.colour);
         write_pixels(view_mask_path(folder, view), pixels.alpha);
         progress.advance(++done / static_cast<double>(placed.size()), "Correcting the lens");
     });
-}
-
-void fit_region_and_save(const fs::path& folder, Solution& solution, std::optional<SceneKind> kind,
-                         const Progress& progress) {
-    Scene& scene = solution.scene;
-    const std::vector<Vec3d> surface = sketch_surface(folder, scene, progress);
-    scene.kind = kind ? *kind : detect_kind(scene, surface);
-    scene.region = find_region(scene, surface);
-    sum_up(solution);
-    save_solution(folder, solution);
 }
 
 }  // namespace
@@ -112,9 +110,14 @@ Solution solve_capture(const Capture& capture, const fs::path& folder, const Sol
         capture.posed() ? use_given_cameras(footage, placing) : place_frames(footage, draft.path() / "colmap", placing);
     solution.total_views = footage.size();
     solution.reprojection_error = mean_error(bundle);
-    for (const Track& point : bundle.points) solution.scene.points.push_back({point.position, point.colour});
-    write_views(footage, bundle, draft.path(), solution, progress.part(0.85, 0.95));
-    fit_region_and_save(draft.path(), solution, kind, progress.part(0.95, 1));
+    Scene& scene = solution.scene;
+    for (const Track& point : bundle.points) scene.points.push_back({point.position, point.colour});
+    write_views(footage, bundle, list_views(footage, bundle, solution), draft.path(), progress.part(0.85, 0.93));
+    const std::vector<Vec3d> surface = sketch_surface(draft.path(), scene, progress.part(0.93, 1));
+    scene.kind = kind ? *kind : detect_kind(scene, surface);
+    scene.region = find_region(scene, surface);
+    sum_up(solution);
+    save_solution(draft.path(), solution);
     draft.commit();
     progress.note(solution.verdict);
     return solution;

@@ -24,14 +24,15 @@ Undistorter::Undistorter(const Lens& lens, double scale) {
     }
 }
 
-ViewPixels Undistorter::operator()(const cv::Mat& colour, const cv::Mat& levels) const {
+ViewPixels Undistorter::operator()(const cv::Mat& colour, const cv::Mat& levels, const cv::Mat& shifts) const {
     ViewPixels view;
     cv::Mat mask(size_, CV_8U, cv::Scalar(mask_kept));
     cv::resize(colour, view.colour, size_, 0, 0, cv::INTER_AREA);
     if (!levels.empty()) cv::resize(levels, mask, size_, 0, 0, cv::INTER_NEAREST_EXACT);
     if (!source_.empty()) {
-        cv::remap(view.colour.clone(), view.colour, source_, {}, cv::INTER_CUBIC, cv::BORDER_REPLICATE);
-        cv::remap(mask.clone(), mask, source_, {}, cv::INTER_NEAREST, cv::BORDER_CONSTANT, mask_ignored);
+        const cv::Mat source = shifts.empty() ? source_ : cv::Mat(source_ + shifts);
+        cv::remap(view.colour.clone(), view.colour, source, {}, cv::INTER_CUBIC, cv::BORDER_REPLICATE);
+        cv::remap(mask.clone(), mask, source, {}, cv::INTER_NEAREST, cv::BORDER_CONSTANT, mask_ignored);
     }
     view.alpha = mask != mask_ignored;
     if (levels.empty()) return view;

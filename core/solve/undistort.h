@@ -19,8 +19,8 @@ class Undistorter {
 public:
     Undistorter(const Lens& lens, double scale);
 
-    // `levels` is a stored mask (see core/io/capture.h), or empty.
-    [[nodiscard]] ViewPixels operator()(const cv::Mat& colour, const cv::Mat& levels) const;
+    // `levels` is a stored mask (see core/io/capture.h), or empty. `shifts` are from shutter_shifts, or empty.
+    [[nodiscard]] ViewPixels operator()(const cv::Mat& colour, const cv::Mat& levels, const cv::Mat& shifts) const;
 
 private:
     cv::Size size_;

@@ -1,11 +1,15 @@
 #include <gmock/gmock.h>
 
 #include <numeric>
+#include <opencv2/core/mat.hpp>
 #include <random>
 
+#include "core/solve/colmap.h"
 #include "core/solve/contradiction.h"
 #include "core/solve/nearest.h"
+#include "core/solve/shutter.h"
 #include "core/solve/tracks.h"
+#include "tests/support/temp_folder.h"
 #include "tools/synthetic/scene.h"
 
 namespace gradina {
@@ -73,6 +77,45 @@ TEST(Bundle, TriangulationDropsTheWrongSightings) {
     arc.bundle.triangulate(arc.evidence.tracks, 1);
     EXPECT_THAT(arc.bundle.points[0].sightings, SizeIs(6));
     EXPECT_LT(length(arc.bundle.points[0].position - arc.points[0]), 1e-9);
+}
+
+// Each frame turns at random by up to `shake` radians while it is read.
+TEST(Shutter, ShakeIsUndoneAndAGlobalShutterIsLeftAlone) {
+    for (const double shake : {0.0, 0.02}) {
+        std::mt19937 random(1);
+        const auto any = [&](double reach) { return reach * std::uniform_real_distribution(-1.0, 1.0)(random); };
+        Bundle bundle = Arc().bundle;
+        const Pinhole lens = bundle.lenses[0].pinhole;
+        std::vector<Track> tracks(300);
+        for (Track& track : tracks) track.position = {any(0.4), any(0.4), 0.45 + any(0.35)};
+        for (int frame = 0; frame < 8; ++frame) {
+            const Vec3d spin{any(shake), any(shake), any(shake)};
+            for (Track& track : tracks) {
+                const Vec3d seen = *bundle.shots[frame].camera_from_world * track.position;
+                Vec3d pixel = lens.project(seen);
+                for (int round = 0; round < 3; ++round)
+                    pixel = lens.project(rotation_about(spin * (pixel.y / lens.height - 0.5)) * seen);
+                track.sightings.push_back({frame, {pixel.x + any(0.1), pixel.y + any(0.1)}});
+            }
+        }
+        bundle.triangulate(tracks, 30);
+        const TempFolder folder;
+        const Bundle fitted = fit_shutter(bundle, folder / "colmap", {});
+        EXPECT_EQ(fitted.shots[3].spin == Vec3d{}, shake == 0);
+        EXPECT_LT(mean_error(fitted), 0.15);
+
+        // The view takes each point's pixel from where the frame has it.
+        const cv::Mat shifts = shutter_shifts(fitted.shots[3].spin, fitted.lenses[0].pinhole);
+        ASSERT_EQ(fitted.points.size(), tracks.size());
+        for (std::size_t i = 0; i < tracks.size(); ++i) {
+            const auto [x, y] = fitted.points[i].sightings[3].pixel;
+            if (!lens.frames({x, y, 1})) continue;
+            const auto shift = shifts.at<cv::Point2f>(static_cast<int>(y), static_cast<int>(x));
+            ASSERT_LT(
+                std::hypot(x + shift.x - tracks[i].sightings[3].pixel.x, y + shift.y - tracks[i].sightings[3].pixel.y),
+                0.1);
+        }
+    }
 }
 
 TEST(Verdict, AGroupFittedToTheWrongSideIsTakenOut) {
