@@ -38,7 +38,7 @@ double score(const Plane& plane, const std::vector<Vec3d>& points, double tolera
 std::optional<Plane> find_support(const Scene& scene, const std::vector<Vec3d>& points, double tolerance,
                                   const std::function<bool(const Plane&)>& allowed) {
     if (points.size() < 50) return std::nullopt;
-    std::mt19937 random(1);
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): repeatable
     std::vector<Vec3d> sample;
     std::ranges::sample(points, std::back_inserter(sample), 3000, random);
     const std::vector<Vec3d> eyes = measured(scene.views, [](const View& view) { return view.camera.centre(); });

@@ -16,7 +16,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-const std::vector<std::string> sleeper{"sh", "-c", "echo $$; exec sleep 600"};
+std::vector<std::string> sleeper() { return {"sh", "-c", "echo $$; exec sleep 600"}; }
 
 bool is_running(const std::string& id) {
     try {
@@ -47,7 +47,7 @@ TEST(Subprocess, ACancelEndsTheProgram) {
         id = line;
         std::stop_source(stop).request_stop();
     };
-    EXPECT_THROW(run_program(sleeper, cancel, stop.get_token()), Cancelled);
+    EXPECT_THROW(run_program(sleeper(), cancel, stop.get_token()), Cancelled);
     EXPECT_FALSE(is_running(id));
 }
 
@@ -55,7 +55,7 @@ TEST(Subprocess, TheProgramDiesWithUs) {
     const TempFolder folder;
     const pid_t parent = fork();
     if (parent == 0) {
-        run_program(sleeper, [&](std::string_view line) {
+        run_program(sleeper(), [&](std::string_view line) {
             write_atomically(folder / "id", line);
             _exit(0);
         });

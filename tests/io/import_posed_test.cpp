@@ -141,7 +141,7 @@ TEST_F(ImportPosed, NeusProjectionsAreSplit) {
 }
 
 TEST(Lens, RayUndoesProject) {
-    std::mt19937 random(1);
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): repeatable
     const auto any = [&](double reach) { return std::uniform_real_distribution(-reach, reach)(random); };
     for (int trial = 0; trial < 500; ++trial) {
         const Lens lens{

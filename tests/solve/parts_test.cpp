@@ -20,11 +20,11 @@ using namespace testing;
 // Eight true cameras along an arc, which all see the same points; each is matched with the next.
 struct Arc {
     Arc() {
-        std::mt19937 random(1);
+        std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): repeatable
         std::uniform_real_distribution any(0.0, 0.5);
         for (Vec3d& point : points) point = {any(random), any(random), any(random)};
-        std::vector<std::pair<int, int>> matches;
-        for (int i = 0; i < std::ssize(points); ++i) matches.emplace_back(i, i);
+        std::vector<std::pair<int, int>> matches(points.size());
+        for (int i = 0; i < std::ssize(points); ++i) matches[i] = {i, i};
         for (int frame = 0; frame < 8; ++frame) {
             const Camera camera = synthetic::orbit_camera({.width = 800, .height = 600}, frame / 40.0);
             bundle.lenses = {{camera.lens}};
@@ -43,7 +43,7 @@ struct Arc {
 };
 
 TEST(Nearest, AgreesWithAPlainSearch) {
-    std::mt19937 random(1);
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): repeatable
     for (const int count : {2, 7, 45, 100}) {
         std::vector<Descriptor> queries(count), candidates(count + 3);
         for (auto* list : {&queries, &candidates}) {
@@ -82,7 +82,7 @@ TEST(Bundle, TriangulationDropsTheWrongSightings) {
 // Each frame turns at random by up to `shake` radians while it is read.
 TEST(Shutter, ShakeIsUndoneAndAGlobalShutterIsLeftAlone) {
     for (const double shake : {0.0, 0.02}) {
-        std::mt19937 random(1);
+        std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): repeatable
         const auto any = [&](double reach) { return reach * std::uniform_real_distribution(-1.0, 1.0)(random); };
         Bundle bundle = Arc().bundle;
         const Pinhole lens = bundle.lenses[0].pinhole;
