@@ -91,7 +91,7 @@ void draw_frames_panel(Workspace& space) {
         const auto used = std::ranges::count_if(
             capture->frames, [&](const Frame& frame) { return is_on(space.document.draft.solving, frame); });
         ui::paragraph(
-            formatted("{} of {} frames are in use.", say_count(used), say_count(std::ssize(capture->frames))));
+            formatted("{} of {} frames are switched on.", say_count(used), say_count(std::ssize(capture->frames))));
         for (const std::string& note : capture->notes) ui::card(note, ui::colour::warning);
         draw_picked_frame(space, capture->frames[space.frame]);
     } else {

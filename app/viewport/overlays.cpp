@@ -36,7 +36,8 @@ void draw_plate(const ui::Area& area) {
 }  // namespace
 
 std::optional<int> draw_frusta(const Canvas& canvas, const Scene& scene, const Region& region, bool pointer_is_over) {
-    const double size = (scene.kind == SceneKind::indoor ? 0.05 : 0.2) * length(scene.region.half_size);
+    const double distance_to_first = length(in_region_frame(scene.views.front().camera, region).centre());
+    const double size = 0.08 * std::max(distance_to_first, length(scene.region.half_size));
     const std::size_t stride = scene.views.size() / most_frusta + 1;
     std::optional<int> pointed;
     float nearest = pointer_is_over ? px(16) * px(16) : 0;

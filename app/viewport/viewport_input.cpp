@@ -51,7 +51,10 @@ void Viewport::frame_all(const Document& document) {
     const Vec3d centre = inverse(region.region_from_world).translation;
     const auto& asset = document.state().asset;
     if (step_ == Step::cameras) {
-        navigation_.frame(centre, std::max(0.9 * reach_of_cameras(solution_->scene, centre), length(region.half_size)));
+        Vec3d middle{};  // half way from the subject to the cameras' mean
+        for (const View& view : solution_->scene.views) middle += view.camera.centre() - centre;
+        middle = centre + middle / (2.0 * solution_->scene.views.size());
+        navigation_.frame(middle, std::max(reach_of_cameras(solution_->scene, middle), length(region.half_size)));
     } else if (step_ == Step::mesh && asset && !asset->mesh->faces.empty()) {
         navigation_.frame(inverse(region.region_from_world) * asset->box.centre().as<double>(),
                           0.45 * length(asset->box.size()));

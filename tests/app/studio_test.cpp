@@ -14,8 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-constexpr int width = 1000;
-constexpr int height = 640;
+constexpr int screen_width = 1000;
+constexpr int screen_height = 640;
 
 int count_near(const Image& image, ImU32 colour, int tolerance = 12) {
     const auto close = [=](int value, int shift) {
@@ -33,7 +33,7 @@ double share_that_differs(const Image& a, const Image& b) {
 
 class StudioTest : public testing::Test {
 protected:
-    static void SetUpTestSuite() { screen = std::make_unique<VirtualScreen>(width, height); }
+    static void SetUpTestSuite() { screen = std::make_unique<VirtualScreen>(screen_width, screen_height); }
     static void TearDownTestSuite() { screen.reset(); }
 
     void SetUp() override {
@@ -41,13 +41,13 @@ protected:
         setenv("XDG_CONFIG_HOME", home.path().c_str(), 1);
         fs::create_directory(home / "gradina");
         write_record(home / "gradina/studio.json",
-                     Preferences{.window_width = width, .window_height = height, .dock_height = 170});
+                     Preferences{.window_width = screen_width, .window_height = screen_height, .dock_height = 170});
         robot.emplace();
     }
 
     void snap(const char* name) {
         if (const char* folder = std::getenv("GRADINA_SCREENSHOTS"))
-            write_image(fs::path(folder) / formatted("{}.png", name), robot->look({{}, {width, height}}));
+            write_image(fs::path(folder) / formatted("{}.png", name), robot->look({{}, {screen_width, screen_height}}));
     }
 
     // Clear of the toolbar, the axes and the captions.
@@ -148,7 +148,7 @@ TEST_F(StudioTest, BadDropsAreExplainedAndLeaveNothing) {
         robot->wait_until("a complaint", [&] { return !robot->studio.complaint().empty() && !robot->has_project(); });
         EXPECT_THAT(robot->studio.complaint(), HasSubstr(name));
         snap("bad drop");
-        EXPECT_GT(count_near(robot->look({{}, {width, height}}), ui::colour::bad), 500);
+        EXPECT_GT(count_near(robot->look({{}, {screen_width, screen_height}}), ui::colour::bad), 500);
         robot->click("Dismiss");
         robot->wait_until("the folder to go", [&] { return fs::is_empty(home / "Gradina"); }, 10);
     }

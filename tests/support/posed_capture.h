@@ -11,7 +11,8 @@ namespace gradina {
 
 // Writes photos of a known shape with their transforms.json: the quickest input that goes through every stage.
 inline std::filesystem::path write_posed_capture(const std::filesystem::path& folder,
-                                                 const synthetic::Shoot& shoot = {.views = 16, .width = 200, .height = 150}) {
+                                                 const synthetic::Shoot& shoot = {
+                                                     .views = 16, .width = 200, .height = 150}) {
     std::filesystem::create_directories(folder);
     std::vector<NamedCamera> cameras;
     for (const View& view : synthetic::make_scene(shoot).views) {

@@ -28,7 +28,8 @@ bool Robot::tick() {
 
 void Robot::wait_until(std::string_view what, const std::function<bool()>& condition, double seconds) {
     for (const Stopwatch clock; !condition(); tick()) {
-        if (clock.seconds() > (studio.complaint().empty() ? seconds : 10)) throw Error("Waited in vain for {}. {}", what, studio.complaint());
+        if (clock.seconds() > (studio.complaint().empty() ? seconds : 10))
+            throw Error("Waited in vain for {}. {}", what, studio.complaint());
     }
 }
 
@@ -52,10 +53,13 @@ ui::Area Robot::find(std::string_view name) {
 void Robot::move_to(ImVec2 spot) {
     XTestFakeMotionEvent(display_, -1, static_cast<int>(spot.x), static_cast<int>(spot.y), 0);
     XSync(display_, False);
-    wait_until("the pointer", [&] {
-        const ImVec2 off = ImGui::GetMousePos() - spot;
-        return std::abs(off.x) < 1 && std::abs(off.y) < 1;
-    }, 10);
+    wait_until(
+        "the pointer",
+        [&] {
+            const ImVec2 off = ImGui::GetMousePos() - spot;
+            return std::abs(off.x) < 1 && std::abs(off.y) < 1;
+        },
+        10);
     studio.window().disturb();
     tick();  // a control that overlaps another is hovered a frame late
 }
@@ -63,7 +67,9 @@ void Robot::move_to(ImVec2 spot) {
 void Robot::set_button(int button, bool down) {
     XTestFakeButtonEvent(display_, button, down ? True : False, 0);
     XSync(display_, False);
-    const ImGuiMouseButton which = button == 1 ? ImGuiMouseButton_Left : button == 2 ? ImGuiMouseButton_Middle : ImGuiMouseButton_Right;
+    const ImGuiMouseButton which = button == 1   ? ImGuiMouseButton_Left
+                                   : button == 2 ? ImGuiMouseButton_Middle
+                                                 : ImGuiMouseButton_Right;
     wait_until("the button", [&] { return ImGui::IsMouseDown(which) == down; }, 10);
 }
 
@@ -90,7 +96,8 @@ void Robot::drag(std::string_view name, ImVec2 by, int button) {
 
 void Robot::press(std::initializer_list<const char*> keys) {
     for (const int down : {True, False}) {
-        for (const char* key : keys) XTestFakeKeyEvent(display_, XKeysymToKeycode(display_, XStringToKeysym(key)), down, 0);
+        for (const char* key : keys)
+            XTestFakeKeyEvent(display_, XKeysymToKeycode(display_, XStringToKeysym(key)), down, 0);
         settle();
     }
 }
@@ -123,11 +130,13 @@ Image Robot::look(const ui::Area& area) {
     settle();
     glFinish();
     Image image(static_cast<int>(area.size.x), static_cast<int>(area.size.y));
-    XImage* shot = XGetImage(display_, DefaultRootWindow(display_), static_cast<int>(area.corner.x), static_cast<int>(area.corner.y),
-                             image.width, image.height, AllPlanes, ZPixmap);
+    XImage* shot = XGetImage(display_, DefaultRootWindow(display_), static_cast<int>(area.corner.x),
+                             static_cast<int>(area.corner.y), image.width, image.height, AllPlanes, ZPixmap);
     for (int y = 0; y < image.height; ++y) {
         for (int x = 0; x < image.width; ++x) {
-            const auto channel = [pixel = XGetPixel(shot, x, y)](int shift) { return static_cast<std::uint8_t>(pixel >> shift); };
+            const auto channel = [pixel = XGetPixel(shot, x, y)](int shift) {
+                return static_cast<std::uint8_t>(pixel >> shift);
+            };
             image.at(x, y) = {channel(16), channel(8), channel(0)};
         }
     }

@@ -1,4 +1,5 @@
-// Works a real studio window as a person would: by the X server's own pointer and keyboard, and by looking at the screen.
+// Works a real studio window as a person would: by the X server's own pointer and keyboard, and by looking at the
+// screen.
 #pragma once
 
 #include <filesystem>
