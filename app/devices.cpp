@@ -28,14 +28,16 @@ int number_in(std::string_view digits, std::string_view choice) {
 }
 
 OpenRanks on_cpu(int ranks) {
-    if (ranks < 1 || ranks > most_cpu_ranks) throw Error("The number of CPU ranks must be from 1 to {}.", most_cpu_ranks);
+    if (ranks < 1 || ranks > most_cpu_ranks)
+        throw Error("The number of CPU ranks must be from 1 to {}.", most_cpu_ranks);
     return cpu_ranks(ranks, std::max(1, core_count() / ranks));
 }
 
 OpenRanks on_gpus(const std::vector<int>& numbers) {
     const int present = static_cast<int>(gpu_names().size());
     for (const int number : numbers) {
-        if (number >= present) throw Error("There is no GPU {}: this program can use {} on this machine.", number, present);
+        if (number >= present)
+            throw Error("There is no GPU {}: this program can use {} on this machine.", number, present);
         if (std::ranges::count(numbers, number) > 1) throw Error("GPU {} is named twice.", number);
     }
 #ifdef GRADINA_CUDA
@@ -60,7 +62,8 @@ OpenRanks choose_devices(std::string_view choice) {
     if (choice == "cpu") return on_cpu(1);
     if (choice.starts_with("cpu:")) return on_cpu(number_in(choice.substr(4), choice));
     std::vector<int> numbers;
-    for (const auto part : std::views::split(choice, ',')) numbers.push_back(number_in({part.begin(), part.end()}, choice));
+    for (const auto part : std::views::split(choice, ','))
+        numbers.push_back(number_in({part.begin(), part.end()}, choice));
     return on_gpus(numbers.empty() ? std::vector{number_in(choice, choice)} : numbers);
 }
 

@@ -51,22 +51,22 @@ void run() {
         for (std::size_t k = 0; k < runs.size(); ++k) {
             const TrainTotals before = runs[k].totals();
             for (int step = 0; step < steps_per_round; ++step) runs[k].step();
-            rates[k].push_back(static_cast<double>(runs[k].totals().rays - before.rays) / (runs[k].totals().seconds - before.seconds));
+            rates[k].push_back(static_cast<double>(runs[k].totals().rays - before.rays) /
+                               (runs[k].totals().seconds - before.seconds));
         }
     }
     std::printf("%-44s %16s %14s\n", "Median of 9 rounds of 40 steps", "million rays/s", "times scalar");
     for (std::size_t k = 0; k < runs.size(); ++k) {
         std::ranges::sort(rates[k]);
-        std::printf("%-44s %16.3f %14.2f\n", runs[k].devices().c_str(), rates[k][rounds / 2] / 1e6, rates[k][rounds / 2] / rates[0][rounds / 2]);
+        std::printf("%-44s %16.3f %14.2f\n", runs[k].devices().c_str(), rates[k][rounds / 2] / 1e6,
+                    rates[k][rounds / 2] / rates[0][rounds / 2]);
     }
 }
 
 }  // namespace
 }  // namespace gradina
 
-int main() try {
-    gradina::run();
-} catch (const std::exception& failure) {
+int main() try { gradina::run(); } catch (const std::exception& failure) {
     std::fprintf(stderr, "%s\n", failure.what());
     return 1;
 }

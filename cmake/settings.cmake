@@ -7,6 +7,11 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# Most of a small file's build and lint time goes on standard headers, so files are compiled in batches. Names in
+# anonymous namespaces must therefore differ within a folder.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
@@ -16,4 +21,4 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 add_library(gradina_settings INTERFACE)
 target_include_directories(gradina_settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(gradina_settings INTERFACE
-    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Werror;-Wno-missing-field-initializers;-fno-math-errno>")
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Werror;-Wno-missing-field-initializers;-Wno-subobject-linkage;-fno-math-errno>")

@@ -7,7 +7,8 @@
 namespace gradina::gpu {
 
 inline void check(cudaError_t status, int device) {
-    if (status != cudaSuccess) throw Error("GPU {} failed ({}): try again with --devices cpu.", device, cudaGetErrorString(status));
+    if (status != cudaSuccess)
+        throw Error("GPU {} failed ({}): try again with --devices cpu.", device, cudaGetErrorString(status));
 }
 
 }  // namespace gradina::gpu

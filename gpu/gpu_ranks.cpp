@@ -23,8 +23,12 @@ public:
     [[nodiscard]] int sections() const override { return gpu::sections_per_step; }
 
     void run(const kernels::Kernel& kernel, int groups, int items) override { launch(kernel, groups, items); }
-    void descend(const kernels::Descent& descent, std::span<const kernels::Section> sections) override { launch(descent, sections); }
-    void update(const kernels::UpdateBricks& kernel, std::span<const kernels::Section> sections) override { launch(kernel, sections); }
+    void descend(const kernels::Descent& descent, std::span<const kernels::Section> sections) override {
+        launch(descent, sections);
+    }
+    void update(const kernels::UpdateBricks& kernel, std::span<const kernels::Section> sections) override {
+        launch(kernel, sections);
+    }
 
 private:
     // A rank is not tied to a thread, so its device is chosen each time.
@@ -55,7 +59,8 @@ OpenRanks gpu_ranks(const std::vector<int>& devices) {
         auto collectives = devices.size() == 1 ? make_memory_collectives(1) : gpu::make_nccl_collectives(devices);
         std::vector<Rank> ranks;
         ranks.reserve(devices.size());
-        for (std::size_t k = 0; k < devices.size(); ++k) ranks.push_back({std::make_unique<CudaBackend>(devices[k]), std::move(collectives[k])});
+        for (std::size_t k = 0; k < devices.size(); ++k)
+            ranks.push_back({std::make_unique<CudaBackend>(devices[k]), std::move(collectives[k])});
         return ranks;
     };
 }

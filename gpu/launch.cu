@@ -17,7 +17,8 @@ struct Sections {
 
 class AtomicSink {
 public:
-    __device__ explicit AtomicSink(const Descent& descent) : lattice_(descent.lattice_gradient), shared_(descent.shared_gradient) {}
+    __device__ explicit AtomicSink(const Descent& descent)
+        : lattice_(descent.lattice_gradient), shared_(descent.shared_gradient) {}
 
     __device__ void add_to_lattice(int index, const Quad<float>& value, bool live) {
         if (live && index >= first_stored_slot * brick_quads) add(lattice_ + index, value);
@@ -27,7 +28,8 @@ public:
     }
     __device__ void add_to_weight(int index, float value) { add_to_shared(index, value); }
     __device__ void add_to_shared(int index, float value) {
-        for (int step = bundle / 2; step > 0; step /= 2) value += __shfl_xor_sync(0xFFFFU << (threadIdx.x & bundle), value, step);
+        for (int step = bundle / 2; step > 0; step /= 2)
+            value += __shfl_xor_sync(0xFFFFU << (threadIdx.x & bundle), value, step);
         if (threadIdx.x % bundle == 0) atomicAdd(shared_ + index, value);
     }
 
@@ -108,7 +110,8 @@ int most_due(std::span<const Section> sections) {
 }  // namespace
 
 void launch(const Kernel& kernel, int groups, int items) {
-    std::visit([&](const auto& kind) { run_items<<<grid_for(groups, items), block_threads>>>(kind, groups, items); }, kernel);
+    std::visit([&](const auto& kind) { run_items<<<grid_for(groups, items), block_threads>>>(kind, groups, items); },
+               kernel);
 }
 
 void launch(const Descent& descent, std::span<const Section> sections) {
@@ -118,7 +121,8 @@ void launch(const Descent& descent, std::span<const Section> sections) {
 }
 
 void launch(const UpdateBricks& kernel, std::span<const Section> sections) {
-    update_bricks<<<grid_for(most_due(sections), UpdateBricks::items, sections.size()), block_threads>>>(kernel, by_value(sections));
+    update_bricks<<<grid_for(most_due(sections), UpdateBricks::items, sections.size()), block_threads>>>(
+        kernel, by_value(sections));
 }
 
 }  // namespace gradina::gpu

@@ -94,7 +94,8 @@ std::vector<std::unique_ptr<Collective>> make_nccl_collectives(const std::vector
     const int size = static_cast<int>(devices.size());
     std::vector<std::unique_ptr<Collective>> result;
     result.reserve(size);
-    for (int rank = 0; rank < size; ++rank) result.push_back(std::make_unique<NcclCollective>(devices[rank], rank, size, id, aborted));
+    for (int rank = 0; rank < size; ++rank)
+        result.push_back(std::make_unique<NcclCollective>(devices[rank], rank, size, id, aborted));
     return result;
 }
 

@@ -1,9 +1,10 @@
 // The two exceptions that end a job. Bugs are asserted instead.
 #pragma once
 
-#include <format>
 #include <stdexcept>
 #include <utility>
+
+#include "core/base/format.h"
 
 namespace gradina {
 
@@ -12,7 +13,7 @@ class Error : public std::runtime_error {
 public:
     template <class... Args>
     explicit Error(std::format_string<Args...> format, Args&&... args)
-        : std::runtime_error(std::format(format, std::forward<Args>(args)...)) {}
+        : std::runtime_error(formatted(format, std::forward<Args>(args)...)) {}
 };
 
 // The user asked the job to stop.

@@ -42,8 +42,10 @@ private:
 class CpuBackend final : public Backend {
 public:
     CpuBackend(int threads, Simd simd)
-        : pool_(threads), simd_(simd),
-          loops_(*std::array{&cpu::scalar_loops, &cpu::portable_loops, &cpu::avx2_loops, &cpu::avx512_loops}[static_cast<int>(simd)]) {}
+        : pool_(threads),
+          simd_(simd),
+          loops_(*std::array{&cpu::scalar_loops, &cpu::portable_loops, &cpu::avx2_loops,
+                             &cpu::avx512_loops}[static_cast<int>(simd)]) {}
 
     [[nodiscard]] c10::Device device() const override { return c10::kCPU; }
     [[nodiscard]] std::string name() const override {
@@ -73,7 +75,9 @@ public:
         constexpr int parts = 2;
         for_each(static_cast<int>(sections.size()) * parts, [&](int task) {
             const Section& section = sections[task / parts];
-            const auto slot = [&](int part) { return section.first_due + (section.end_due - section.first_due) * part / parts; };
+            const auto slot = [&](int part) {
+                return section.first_due + (section.end_due - section.first_due) * part / parts;
+            };
             loops_.update(kernel, slot(task % parts), slot(task % parts + 1));
         });
     }
@@ -119,7 +123,9 @@ Simd best_simd() {
     return Simd::portable;
 }
 
-std::string_view name_of(Simd simd) { return std::array{"scalar", "4 lanes", "AVX2", "AVX-512"}[static_cast<int>(simd)]; }
+std::string_view name_of(Simd simd) {
+    return std::array{"scalar", "4 lanes", "AVX2", "AVX-512"}[static_cast<int>(simd)];
+}
 
 OpenRanks cpu_ranks(int ranks, int threads, Simd simd) {
     return [=] {

@@ -14,14 +14,18 @@ template <class F>
 class SectionSink {
 public:
     GRADINA_INLINE SectionSink(Quad<float>* lattice_gradient, const Section& section, SectionSums& sums)
-        : lattice_(lattice_gradient), first_(section.first_owned * brick_quads), end_(section.end_owned * brick_quads),
-          shared_(sums.shared()), sums_(sums) {}
+        : lattice_(lattice_gradient),
+          first_(section.first_owned * brick_quads),
+          end_(section.end_owned * brick_quads),
+          shared_(sums.shared()),
+          sums_(sums) {}
 
     GRADINA_INLINE void add_to_lattice(Int<F> index, const Quad<F>& value, Mask<F> live) {
         const Mask<F> own = both(index >= first_, index < end_);
         scatter_add(lattice_, index, value, both(live, own));
         const Mask<F> foreign = both(live, !own);
-        if (any(foreign)) [[unlikely]] spill(index, value, foreign);
+        if (any(foreign)) [[unlikely]]
+            spill(index, value, foreign);
     }
     GRADINA_INLINE void add_to_shared_quad(Int<F> index, const Quad<F>& value, Mask<F> live) {
         scatter_add(reinterpret_cast<Quad<float>*>(shared_), index, value, live);
@@ -80,21 +84,24 @@ struct LoopsFor {
         const ViewGeometry& view = rays.photos.views[tile.view];
         const int columns = Blocks(view, tile_side).columns;
         const int top = tile.block / columns * tile_side + (rays.dice_for(section, draw) >> 13 & 1);
-        const int* first = rays.photos.colours + tile.view * rays.photos.pixels_per_view + tile.block % columns * tile_side;
+        const int* first =
+            rays.photos.colours + tile.view * rays.photos.pixels_per_view + tile.block % columns * tile_side;
         for (int row = top; row < min(top + tile_side, view.height); row += 2) {
             __builtin_prefetch(first + row * view.width);
             __builtin_prefetch(first + row * view.width + tile_side - 1);
         }
     }
 
-    [[gnu::noinline, gnu::flatten]] static void train_rays(const TrainRays rays, const Section& section, SectionSink<F>& sink) {
+    [[gnu::noinline, gnu::flatten]] static void train_rays(const TrainRays rays, const Section& section,
+                                                           SectionSink<F>& sink) {
         for (int draw = 0; draw < section.draws; ++draw) {
             if (draw + 1 < section.draws) prefetch_pixels(rays, section, draw + 1);
             for (int ray = 0; ray < bundle; ray += width) rays.run<F>(section, draw, ray, sink);
         }
     }
 
-    [[gnu::noinline, gnu::flatten]] static void regularise(const Regularise priors, const Section& section, SectionSink<F>& sink) {
+    [[gnu::noinline, gnu::flatten]] static void regularise(const Regularise priors, const Section& section,
+                                                           SectionSink<F>& sink) {
         for (int slot = section.first_due; slot < section.end_due; ++slot) {
             for (int point = 0; point < brick_points; point += width) priors.run<F>(slot, point, sink);
         }

@@ -11,7 +11,8 @@
 
 namespace gradina::kernels {
 
-using Kernel = std::variant<UpdateShared, Survey, Resample, Render, LightPoints, MatchPlanes, ConfirmPlanes, FuseDepths>;
+using Kernel =
+    std::variant<UpdateShared, Survey, Resample, Render, LightPoints, MatchPlanes, ConfirmPlanes, FuseDepths>;
 
 // The gradient of one step: its rays, and the priors of the bricks that are due.
 struct Descent {

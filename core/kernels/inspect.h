@@ -51,7 +51,8 @@ struct Resample {
     template <class F>
     GRADINA_INLINE void run(int brick, int first_point) const {
         const Vec3<Int<F>> p = point_in_brick(count_from<F>(first_point));
-        const Vec3<F> position = origins[brick].as<F>() + Vec3<F>{to_real<F>(p.x), to_real<F>(p.y), to_real<F>(p.z)} * F(spacing);
+        const Vec3<F> position =
+            origins[brick].as<F>() + Vec3<F>{to_real<F>(p.x), to_real<F>(p.y), to_real<F>(p.z)} * F(spacing);
         const Sample<F> sample = read(lattice, voxel_cell(lattice, find_place(lattice, position)));
         store(values + static_cast<std::ptrdiff_t>(brick) * quads_per_brick + first_point,
               Quad<F>{sample.albedo.x, sample.albedo.y, sample.albedo.z,
@@ -76,10 +77,8 @@ struct Render {
         Vec3<F> colour{};
         for (int k = 0; k < path.count; ++k) {
             const Segment<F>& segment = path.segments[k];
-            const Encounter<F> encounter(segment);
-            const Shading<F> shading(lattice, shared, gloss, view, ray, encounter);
             const F stopped = segment.light - segment.points[segment.count - 1].light;
-            colour += (scale(encounter.albedo, shading.diffuse()) + shading.sheen()) * stopped;
+            colour += colour_of(lattice, shared, gloss, view, ray, segment) * stopped;
         }
         store(pixels + first_pixel, Quad<F>{colour.x, colour.y, colour.z, 1.0F - path.light});
     }
@@ -96,7 +95,8 @@ struct LightPoints {
 
     template <class F>
     GRADINA_INLINE void run(int brick, int first_point) const {
-        const Vec3<Int<F>> p = point_in_brick(count_from<F>(first_point)) + (positions[brick] * brick_side).as<Int<F>>();
+        const Vec3<Int<F>> p =
+            point_in_brick(count_from<F>(first_point)) + (positions[brick] * brick_side).as<Int<F>>();
         const Vec3<F> position{to_real<F>(p.x), to_real<F>(p.y), to_real<F>(p.z)};
         Segment<F> segment;
         segment.count = 1;
@@ -108,8 +108,7 @@ struct LightPoints {
         if (any(abs(point.sample.distance) < 2.0F)) {
             const Vec3<F>& slope = point.sample.slope;
             const Ray<F> ray{position, -slope / sqrt(dot(slope, slope) + 1e-4F)};
-            const Shading<F> shading(lattice, shared, gloss, view, ray, Encounter<F>(segment));
-            colour = scale(colour, shading.diffuse()) + shading.sheen();
+            colour = colour_of(lattice, shared, gloss, view, ray, segment);
         }
         Int<F> bytes = -(1 << 24);
         GRADINA_UNROLL

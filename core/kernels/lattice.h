@@ -10,7 +10,7 @@ using namespace lanes;
 
 constexpr int brick_side = 8;
 constexpr int brick_points = brick_side * brick_side * brick_side;  // x runs fastest
-constexpr int probe_offset = brick_points;  // a quad of lighting features, placed at the brick's first point
+constexpr int probe_offset = brick_points;     // a quad of lighting features, placed at the brick's first point
 constexpr int brick_quads = brick_points + 4;  // padded to whole cache lines
 
 // Two constant bricks stand in for all that are not stored.
@@ -121,8 +121,8 @@ GRADINA_INLINE Cell<F> probe_cell(const LatticeOf<Real<F>>& lattice, const Place
 
 template <class T, class F>
 GRADINA_INLINE T blend(const T (&c)[8], const Vec3<F>& f) {
-    return mix(mix(mix(c[0], c[1], f.x), mix(c[2], c[3], f.x), f.y), mix(mix(c[4], c[5], f.x), mix(c[6], c[7], f.x), f.y),
-               f.z);
+    return mix(mix(mix(c[0], c[1], f.x), mix(c[2], c[3], f.x), f.y),
+               mix(mix(c[4], c[5], f.x), mix(c[6], c[7], f.x), f.y), f.z);
 }
 
 // The derivative of `blend` by the fraction.
@@ -146,7 +146,8 @@ GRADINA_INLINE Sample<F> read(const LatticeOf<Real<F>>& lattice, const Cell<F>& 
         greens[k] = value.y;
     }
     const Vec3<F> texture = blend_slope(greens, cell.fraction);
-    return {blend(albedos, cell.fraction), blend(distances, cell.fraction), blend_slope(distances, cell.fraction), dot(texture, texture)};
+    return {blend(albedos, cell.fraction), blend(distances, cell.fraction), blend_slope(distances, cell.fraction),
+            dot(texture, texture)};
 }
 
 // Hands a gradient by the result of `read` on to the cell's corners.

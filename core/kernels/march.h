@@ -5,10 +5,7 @@
 
 namespace gradina::kernels {
 
-#ifndef POINTS
-#define POINTS 7
-#endif
-constexpr int points_per_segment = POINTS;
+constexpr int points_per_segment = 7;
 constexpr int most_segments = 3;
 constexpr int most_march_steps = 400;
 
@@ -170,7 +167,8 @@ GRADINA_INLINE void trace(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, 
         Segment<F>& segment = path.segments[path.count];
         PathPoint<F>& first = segment.points[0];
         first.along = along;
-        segment.live = approach(lattice, ray, stretch.to, softness + drop, softness + (jitter - 0.25F) * drop, going, first);
+        segment.live =
+            approach(lattice, ray, stretch.to, softness + drop, softness + (jitter - 0.25F) * drop, going, first);
         along = first.along;
         if (path.count == 0) {
             path.valid = both(path.valid, either(along > entry, first.sample.distance > softness));

@@ -16,7 +16,8 @@ GRADINA_INLINE void multiply(const Real<F>* matrix, const F (&in)[columns], F (&
         F sums[block] = {};
         for (int column = 0; column < columns; ++column) {
             GRADINA_UNROLL
-            for (int k = 0; k < block; ++k) sums[k] += in[column] * matrix[(first + k) * row_stride + column * column_stride];
+            for (int k = 0; k < block; ++k)
+                sums[k] += in[column] * matrix[(first + k) * row_stride + column * column_stride];
         }
         GRADINA_UNROLL
         for (int k = 0; k < block; ++k) out[first + k] = sums[k];

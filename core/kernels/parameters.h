@@ -3,15 +3,11 @@
 
 #include "core/math/lanes.h"
 
-#ifndef HIDDEN
-#define HIDDEN 16
-#endif
-
 namespace gradina::kernels {
 
 // The shading network: two hidden layers, weights stored as [output][input]. Its last input is a constant.
 constexpr int network_inputs = 16;
-constexpr int network_width = HIDDEN;
+constexpr int network_width = 16;
 constexpr int network_outputs = 8;
 
 // A map of the light that surfaces reflect, by direction: a square of quads.
@@ -30,7 +26,7 @@ constexpr int views = vignette + lanes::bundle;
 constexpr int exposure = 0;  // added to a gain of 1
 constexpr int turn = 3;      // of the view's rays: a small rotation vector in the lattice's axes
 constexpr int shift = 6;     // of the camera, in units of its distance to the subject
-constexpr int per_view = 16;
+constexpr int per_view = lanes::bundle;
 
 GRADINA_INLINE constexpr int of_view(int view) { return views + view * per_view; }
 }  // namespace offset

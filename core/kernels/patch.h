@@ -66,7 +66,8 @@ public:
         const Pixel<F> there{middle.x * per_z, middle.y * per_z};
         const Pixel<F> across = moved(Vec3<F>{m.x.x, m.y.x, m.z.x} + epipole * plane.by_u, there, per_z);
         const Pixel<F> down = moved(Vec3<F>{m.x.y, m.y.y, m.z.y} + epipole * plane.by_v, there, per_z);
-        const Mask<F> seen = both(frames(photos.views[source.view], there, 2), across.u * down.v - across.v * down.u > 0.1F);
+        const Mask<F> seen =
+            both(frames(photos.views[source.view], there, 2), across.u * down.v - across.v * down.u > 0.1F);
         if (!any(seen)) return 1.0F;
 
         F sum = 0.0F;
@@ -75,7 +76,9 @@ public:
         for (int row = 0; row < side; ++row) {
             const Pixel<F> start{there.u + down.u * offset(row), there.v + down.v * offset(row)};
             for (int column = 0; column < side; ++column) {
-                const F grey = grey_at(photos, source.view, start.u + across.u * offset(column), start.v + across.v * offset(column)) - middle_;
+                const F grey = grey_at(photos, source.view, start.u + across.u * offset(column),
+                                       start.v + across.v * offset(column)) -
+                               middle_;
                 const F weighted = grey * weights_[row * side + column];
                 sum += weighted;
                 sum_of_squares += weighted * grey;
@@ -90,7 +93,9 @@ private:
     static constexpr float likeness = 0.1F;  // the difference in grey that halves a point's weight
     static constexpr float noise = 2e-6F;    // the variance of a plain patch
 
-    GRADINA_INLINE static constexpr float offset(int k) { return (static_cast<float>(k) - (side - 1) * 0.5F) * spacing; }
+    GRADINA_INLINE static constexpr float offset(int k) {
+        return (static_cast<float>(k) - (side - 1) * 0.5F) * spacing;
+    }
 
     GRADINA_INLINE static Pixel<F> moved(const Vec3<F>& step, const Pixel<F>& there, F per_z) {
         return {(step.x - there.u * step.z) * per_z, (step.y - there.v * step.z) * per_z};

@@ -11,7 +11,6 @@ struct PatchSettings {
     float weight;
     float reach;      // the loss is differenced over this distance each side of the surface, in voxels
     float tolerance;  // mismatches well above this, from a blocked source or a highlight, pull little
-    int every;
 };
 
 // The derivative of the patch loss by an offset of the distance at the ray's first encounter. `dice` picks the sources.
@@ -29,18 +28,22 @@ GRADINA_INLINE F patch_pull(const Photos& photos, const Source* sources, const P
     const F per_facing = 1.0F / max(facing, 0.2F);
     const F per_along = 1.0F / max(encounter.along, 1.0F);
     const F tilt = -per_facing * per_along;
-    const Plane<F> plane{length(unproject(view, pixel)) * per_along, in_camera.x * tilt * (1 / view.fx), in_camera.y * tilt * (1 / view.fy)};
+    const Plane<F> plane{length(unproject(view, pixel)) * per_along, in_camera.x * tilt * (1 / view.fx),
+                         in_camera.y * tilt * (1 / view.fy)};
     const F nudge = plane.inverse_depth * tilt * settings.reach;
 
     const Patch<F> patch(photos, view_index, pixel);
     F pull = 0.0F;
     for (int k = 0; k < 2; ++k) {
         const Source& source = sources[view_index * sources_per_view + (dice + k) % sources_per_view];
-        const Vec3<F> to_source = normalized(photos.views[source.view].centre.template as<F>() - ray.at(encounter.along));
+        const Vec3<F> to_source =
+            normalized(photos.views[source.view].centre.template as<F>() - ray.at(encounter.along));
         const F trust = clamp(dot(to_source, normal) * 3.0F - 0.5F, 0.0F, 1.0F);
         for (int side = -1; side <= 1; side += 2) {
-            const F mismatch = patch.mismatch(photos, source, {plane.inverse_depth + nudge * static_cast<float>(side), plane.by_u, plane.by_v});
-            pull -= trust * (side * square(settings.tolerance)) / (square(settings.tolerance) + mismatch * (mismatch + settings.tolerance));
+            const F mismatch = patch.mismatch(
+                photos, source, {plane.inverse_depth + nudge * static_cast<float>(side), plane.by_u, plane.by_v});
+            pull -= trust * (side * square(settings.tolerance)) /
+                    (square(settings.tolerance) + mismatch * (mismatch + settings.tolerance));
         }
     }
     return select(solid, pull * (settings.weight / (2 * settings.reach)), 0.0F);

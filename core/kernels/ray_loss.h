@@ -10,14 +10,14 @@
 namespace gradina::kernels {
 
 struct LossSettings {
-    float softness;    // half the thickness of the surface, in voxels
-    float gloss;       // how much the shading may depend on the viewer, from 0 to 1
-    float noise;       // colour errors below this count as their square
-    float outlier;     // and those above this hardly grow
-    float plain;  // the contrast of albedo within a voxel at which that weight is halved
-    float shading;     // the weight of the gradient that reaches the surface through its normal
+    float softness;     // half the thickness of the surface, in voxels
+    float gloss;        // how much the shading may depend on the viewer, from 0 to 1
+    float noise;        // colour errors below this count as their square
+    float outlier;      // and those above this hardly grow
+    float shading;      // the weight of the gradient that reaches the surface through its normal
+    float plain;        // the change of albedo across a voxel that halves that weight
     float empty_bonus;  // taken off the background's error, so that surface which explains nothing more goes away
-    float weight;      // of one ray
+    float weight;       // of one ray
 };
 
 template <class F>
@@ -79,12 +79,19 @@ class RayLoss {
 public:
     GRADINA_INLINE RayLoss(const LatticeOf<Real<F>>& lattice, const Real<F>* shared, const LossSettings& settings,
                            const ViewGeometry& view, const Observation<F>& seen, bool to_shared, Sink& sink)
-        : lattice_(lattice), shared_(shared), settings_(settings), view_(view), seen_(seen), to_shared_(to_shared), sink_(sink) {}
+        : lattice_(lattice),
+          shared_(shared),
+          settings_(settings),
+          view_(view),
+          seen_(seen),
+          to_shared_(to_shared),
+          sink_(sink) {}
 
     // Adds the path's gradient to the sink and returns its loss. `pull` is a further gradient by an offset of the
     // distance in the first segment.
     GRADINA_INLINE F descend(const Path<F>& path, F pull) {
-        rest_ = select(seen_.backdrop, F(0.0F), ColourError<F>(seen_.background - seen_.colour, settings_).value - settings_.empty_bonus);
+        rest_ = select(seen_.backdrop, F(0.0F),
+                       ColourError<F>(seen_.background - seen_.colour, settings_).value - settings_.empty_bonus);
         known_ = path.escaped;
         for (int k = path.count - 1; k >= 0; --k) descend(path.segments[k], k == 0 ? pull : F(0.0F));
         return select(path.valid, rest_, 0.0F);
@@ -108,7 +115,8 @@ private:
             const Vec3<F>& albedo = segment.points[i].sample.albedo;
             const Vec3<F> colour = scale(albedo, diffuse) + sheen;
             const ColourError<F> error(scale(colour, seen_.gain) - seen_.colour, settings_);
-            const Vec3<F> by_pixel = error.by_colour * select(seen_.backdrop, F(0.0F), encounter.weights[i] * settings_.weight);
+            const Vec3<F> by_pixel =
+                error.by_colour * select(seen_.backdrop, F(0.0F), encounter.weights[i] * settings_.weight);
             const Vec3<F> by_colour = scale(by_pixel, seen_.gain);
             errors[i] = select(seen_.backdrop, F(settings_.outlier), error.value);
             by_albedo[i] = scale(by_colour, diffuse);

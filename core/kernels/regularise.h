@@ -5,15 +5,16 @@
 
 namespace gradina::kernels {
 
+// The weights of the three terms.
 struct PriorSettings {
     float eikonal;
     float curvature;
-    float crease;  // curvature above this, per voxel, is an edge and costs no more than linearly
     float albedo;
-    float band;
-    float area;
-    float fill;
 };
+
+constexpr float smoothed_band = 2;     // in voxels each side of the surface
+constexpr float crease = 0.3F;         // curvature above this, per voxel, is an edge and costs no more than linearly
+constexpr float albedo_noise = 1e-4F;  // squared steps of albedo below this are smoothed, and larger ones kept
 
 template <class S>
 struct RegulariseOf {
@@ -36,16 +37,16 @@ struct RegulariseOf {
             interior = both(interior, !(beside[k] == index));
         }
         Quad<F> by_here{0.0F, 0.0F, 0.0F, eikonal_pull(here, values)};
-        const Mask<F> near = both(interior, abs(here.w) < settings.band);
+        const Mask<F> near = both(interior, abs(here.w) < smoothed_band);
         if (any(near)) {
-            const F nearness = select(near, 1.0F - square(here.w * (1 / settings.band)), 0.0F);
-            const F bend = values[0].w + values[1].w + values[2].w + values[3].w + values[4].w + values[5].w - here.w * 6.0F;
-            const F by_bend = bend / sqrt(square(bend * (1 / settings.crease)) + 1.0F) * nearness * settings.curvature;
-            by_here.w -= (clamp(bend, 0.0F, 0.3F) * settings.area + clamp(bend, -0.3F, 0.0F) * settings.fill) * nearness;
+            const F nearness = select(near, 1.0F - square(here.w * (1 / smoothed_band)), 0.0F);
+            const F bend =
+                values[0].w + values[1].w + values[2].w + values[3].w + values[4].w + values[5].w - here.w * 6.0F;
+            const F by_bend = bend / sqrt(square(bend * (1 / crease)) + 1.0F) * nearness * settings.curvature;
             GRADINA_UNROLL
             for (int k = 0; k < 6; ++k) {
                 const Vec3<F> step = values[k].xyz() - here.xyz();
-                const Vec3<F> by_step = step * (nearness * settings.albedo / sqrt(dot(step, step) + 1e-4F));
+                const Vec3<F> by_step = step * (nearness * settings.albedo / sqrt(dot(step, step) + albedo_noise));
                 const Quad<F> by{by_step.x, by_step.y, by_step.z, by_bend};
                 sink.add_to_lattice(beside[k], by, near);
                 by_here = by_here - by;
@@ -65,7 +66,8 @@ struct RegulariseOf {
             const int entry = lattice.table[(next.z * lattice.bricks.y + next.y) * lattice.bricks.x + next.x];
             across = max(entry, outside_slot) * brick_quads - (brick_side - 1) * stride;
         }
-        return point + select(point_in_brick(point)[axis] == up * (brick_side - 1), Int<F>(across), slot * brick_quads + stride);
+        return point + select(point_in_brick(point)[axis] == up * (brick_side - 1), Int<F>(across),
+                              slot * brick_quads + stride);
     }
 
     // Redistancing with Godunov's upwind slope (Sussman et al. 1994). Unlike the gradient of an eikonal loss it flows
@@ -76,7 +78,8 @@ struct RegulariseOf {
         F slope2 = 0.0F;
         GRADINA_UNROLL
         for (int axis = 0; axis < 3; ++axis) {
-            slope2 += square(max(max((here.w - values[2 * axis].w) * side, (here.w - values[2 * axis + 1].w) * side), 0.0F));
+            slope2 +=
+                square(max(max((here.w - values[2 * axis].w) * side, (here.w - values[2 * axis + 1].w) * side), 0.0F));
         }
         return clamp(here.w, -1.0F, 1.0F) * (sqrt(slope2) - 1.0F) * settings.eikonal;
     }

@@ -35,7 +35,8 @@ public:
     GRADINA_INLINE void backward_to_map(const Quad<F>& by, Mask<F> live, Sink& sink) const {
         GRADINA_UNROLL
         for (int k = 0; k < 4; ++k) {
-            const F weight = ((k & 1) != 0 ? square_.right : 1.0F - square_.right) * (k > 1 ? square_.down : 1.0F - square_.down);
+            const F weight =
+                ((k & 1) != 0 ? square_.right : 1.0F - square_.right) * (k > 1 ? square_.down : 1.0F - square_.down);
             sink.add_to_shared_quad(square_.first + (offset::reflections / 4 + texel_offset(k)), by * weight, live);
         }
     }
@@ -68,10 +69,10 @@ public:
         const Sample<F> probe = read(lattice, probes_);
         const Quad<F> seen = reflection_.value() * F(gloss);
         const Vec3<F> mirrored = mirrored_ * F(gloss);
-        const F inputs[network_inputs] = {normal_.x,      normal_.y,      normal_.z,  probe.albedo.x,
-                                          probe.albedo.y, probe.albedo.z, probe.distance, mirrored.x,
+        const F inputs[network_inputs] = {normal_.x,      normal_.y,      normal_.z,       probe.albedo.x,
+                                          probe.albedo.y, probe.albedo.z, probe.distance,  mirrored.x,
                                           mirrored.y,     mirrored.z,     facing_ * gloss, seen.x,
-                                          seen.y,         seen.z,         seen.w,     1.0F};
+                                          seen.y,         seen.z,         seen.w,          1.0F};
         GRADINA_UNROLL
         for (int k = 0; k < network_inputs; ++k) network_.input[k] = inputs[k];
         network_.forward(shared);
@@ -80,7 +81,6 @@ public:
     // The last two outputs act on all three colours.
     [[nodiscard]] GRADINA_INLINE Vec3<F> diffuse() const { return tinted(0, network_.output[6] + 1.0F); }
     [[nodiscard]] GRADINA_INLINE Vec3<F> sheen() const { return tinted(3, network_.output[7]); }
-    [[nodiscard]] GRADINA_INLINE F facing() const { return facing_; }
 
     // Returns the gradient by the encounter's slope.
     template <class Sink>
@@ -103,9 +103,11 @@ public:
             network_.backward_to_weights(by, sink);
             reflection_.backward_to_map(by_seen, live, sink);
         }
-        const Vec3<F> by_mirrored = Vec3<F>{in[7], in[8], in[9]} * F(gloss_) + reflection_.backward_to_direction(by_seen);
+        const Vec3<F> by_mirrored =
+            Vec3<F>{in[7], in[8], in[9]} * F(gloss_) + reflection_.backward_to_direction(by_seen);
         const F by_facing = in[10] * gloss_ + dot(by_mirrored, normal_) * 2.0F;
-        const Vec3<F> by_normal = Vec3<F>{in[0], in[1], in[2]} + by_mirrored * (facing_ * 2.0F) - direction_ * by_facing;
+        const Vec3<F> by_normal =
+            Vec3<F>{in[0], in[1], in[2]} + by_mirrored * (facing_ * 2.0F) - direction_ * by_facing;
         return ((by_normal - normal_ * dot(by_normal, normal_)) * per_slope_) * light_from_lattice_.as<F>();
     }
 
@@ -128,5 +130,14 @@ private:
     Cell<F> probes_;
     Network<F> network_;
 };
+
+// The mean colour of a segment.
+template <class F>
+GRADINA_INLINE Vec3<F> colour_of(const LatticeOf<Real<F>>& lattice, const Real<F>* shared, float gloss,
+                                 const ViewGeometry& view, const Ray<F>& ray, const Segment<F>& segment) {
+    const Encounter<F> encounter(segment);
+    const Shading<F> shading(lattice, shared, gloss, view, ray, encounter);
+    return scale(encounter.albedo, shading.diffuse()) + shading.sheen();
+}
 
 }  // namespace gradina::kernels

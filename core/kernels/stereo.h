@@ -20,7 +20,8 @@ struct DepthMaps {
 
 // The plane that a depth map holds nearest to a pixel, carried over to that pixel.
 template <class F>
-GRADINA_INLINE Quad<F> plane_near(const Quad<float>* map, const Blocks& blocks, const Pixel<F>& near, const Pixel<F>& pixel) {
+GRADINA_INLINE Quad<F> plane_near(const Quad<float>* map, const Blocks& blocks, const Pixel<F>& near,
+                                  const Pixel<F>& pixel) {
     const Int<F> block = blocks.holding(near);
     const Pixel<F> centre = blocks.centre<F>(block);
     Quad<F> plane = gather(map, block);
@@ -82,7 +83,7 @@ struct MatchPlanes {
         const MatchPlanes& kernel;
         int view_index;
         Quad<F> best;
-        F nearest{};          // inverse depths
+        F nearest{};  // inverse depths
         F farthest_inside{};
 
         // A plane is as good as its two best sources: the others may be blocked.
@@ -90,17 +91,20 @@ struct MatchPlanes {
             F first = no_match;
             F second = no_match;
             for (int k = 0; k < sources_per_view; ++k) {
-                const F mismatch = patch.mismatch(kernel.photos, kernel.sources[view_index * sources_per_view + k], plane);
+                const F mismatch =
+                    patch.mismatch(kernel.photos, kernel.sources[view_index * sources_per_view + k], plane);
                 second = min(second, max(first, mismatch));
                 first = min(first, mismatch);
             }
             const F mismatch = (first + second) * 0.5F;
-            const Mask<F> better = both(mismatch < best.w, plane.inverse_depth > 0.0F, plane.inverse_depth < nearest * 1.5F);
+            const Mask<F> better =
+                both(mismatch < best.w, plane.inverse_depth > 0.0F, plane.inverse_depth < nearest * 1.5F);
             best = select(better, Quad<F>{plane.inverse_depth, plane.by_u, plane.by_v, mismatch}, best);
         }
 
         // Kind 0 is a fresh plane, half of them inside the lattice. Kinds 1 and 2 nudge the best, by more and by less.
-        [[nodiscard]] GRADINA_INLINE Plane<F> guess(const Pixel<F>& pixel, Int<F> block, unsigned seed, int kind) const {
+        [[nodiscard]] GRADINA_INLINE Plane<F> guess(const Pixel<F>& pixel, Int<F> block, unsigned seed,
+                                                    int kind) const {
             const ViewGeometry& view = kernel.photos.views[view_index];
             const F a = random_fraction<F>(block, seed) * 2.0F - 1.0F;
             const F b = random_fraction<F>(block, seed + 1) * 2.0F - 1.0F;
@@ -112,7 +116,8 @@ struct MatchPlanes {
                 const Vec3<F> up = (view.camera_from_lattice * Vec3f{0, 0, 1}).as<F>();
                 const F per_height = q * per_focal / min(dot(up, unproject(view, pixel)), -0.1F);
                 const Mask<F> level = random_fraction<F>(block, seed + 3) < 0.25F;
-                return {q, select(level, up.x * per_height, b * q * per_focal), select(level, up.y * per_height, c * q * per_focal)};
+                return {q, select(level, up.x * per_height, b * q * per_focal),
+                        select(level, up.y * per_height, c * q * per_focal)};
             }
             const float size = (kind == 1 ? 1.0F : 0.25F) * per_focal;
             return {best.x + a * (size * 4 / view.reach), best.y + b * best.x * size, best.z + c * best.x * size};
@@ -126,9 +131,9 @@ struct ConfirmPlanes {
     const Source* sources;
     DepthMaps before;
     DepthMaps after;
-    float worst_mismatch;
-    float tolerance;  // in pixels
-    float least_agreeing;
+
+    static constexpr float worst_mismatch = 0.5F;
+    static constexpr float tolerance = 0.7F;  // in pixels
 
     template <class F>
     GRADINA_INLINE void run(int view_index, int first_item) const {
@@ -145,11 +150,11 @@ struct ConfirmPlanes {
             const Pixel<F> there{point.x * per_z, point.y * per_z};
             const Quad<F> theirs = plane_near(before.of(source.view), Blocks(other, stereo_block), there, there);
             const F baseline = sqrt(square(epipole.x - there.u * epipole.z) + square(epipole.y - there.v * epipole.z));
-            const Mask<F> agrees = both(abs(theirs.x - plane.x * per_z) * baseline < tolerance, theirs.w < worst_mismatch,
-                                        frames(other, there));
+            const Mask<F> agrees = both(abs(theirs.x - plane.x * per_z) * baseline < tolerance,
+                                        theirs.w < worst_mismatch, frames(other, there));
             agreeing += select(agrees, F(1.0F), 0.0F);
         }
-        plane.w = select(both(agreeing >= least_agreeing, plane.w < worst_mismatch), plane.w, no_match);
+        plane.w = select(both(agreeing >= 2.0F, plane.w < worst_mismatch), plane.w, no_match);
         store(after.of(view_index) + first_item, plane);
     }
 };
@@ -161,16 +166,14 @@ struct FuseDepths {
     DepthMaps maps;
     const Vec3i* positions;
     Quad<float>* values;
-    bool enclosed;  // whether space that no depth map speaks of is solid, as round a room
-    float free_weight;
-    float hidden_weight;
-    float hidden_cap;
-    float sure;
+
+    static constexpr float truncation = 2.5F;
+    static constexpr float sure = 0.15F;  // the mismatch that halves a vote
 
     template <class F>
     GRADINA_INLINE void run(int brick, int first_point) const {
-        constexpr float truncation = 2.5F;
-        const Vec3<Int<F>> p = point_in_brick(count_from<F>(first_point)) + (positions[brick] * brick_side).as<Int<F>>();
+        const Vec3<Int<F>> p =
+            point_in_brick(count_from<F>(first_point)) + (positions[brick] * brick_side).as<Int<F>>();
         const Vec3<F> position{to_real<F>(p.x), to_real<F>(p.y), to_real<F>(p.z)};
         F sum = 0.0F;
         F total = 0.0F;
@@ -189,21 +192,25 @@ struct FuseDepths {
             const F ahead = 1.0F / max(plane.x, 1e-9F) - point.z;
             const F facing = clamp(plane.x / sqrt(dot(normal, normal) + 1e-20F), 0.3F, 1.0F);
             const F distance = ahead * facing;
-            const F trust = select(distance > truncation, F(free_weight), facing * clamp(1.0F + ahead * (0.7F / truncation), 0.0F, 1.0F));
+            const F trust =
+                select(distance > truncation, F(0.5F), facing * clamp(1.0F + ahead * (0.7F / truncation), 0.0F, 1.0F));
             const F weight = select(known, trust / (square(plane.w * (1 / sure)) + 1.0F), 0.0F);
             sum += weight * min(distance, truncation);
             total += weight;
-            const F ruled_out = select(both(photo_colour(photos, view_index, pixel).backdrop, point.z > 0.0F), F(1.0F), 0.0F);
+            const F ruled_out =
+                select(both(photo_colour(photos, view_index, pixel).backdrop, point.z > 0.0F), F(1.0F), 0.0F);
             sum += ruled_out * truncation;
             total += ruled_out;
             hidden += select(both(known, distance < 0.0F), F(1.0F), 0.0F);
         }
-        // Being hidden is weak evidence of being solid: enough to outvote a stray match.
-        const F solid = min(hidden * hidden_weight, hidden_cap);
+        // Being hidden is weak evidence of being solid: enough to outvote a stray match. With none at all, space is
+        // empty.
+        const F solid = min(hidden * 0.01F, 0.2F);
         const float unknown = 0.015F;
-        const F distance = (sum - solid * truncation + (enclosed ? -unknown : unknown) * truncation) / (total + solid + unknown);
+        const F distance = (sum - solid * truncation + unknown * truncation) / (total + solid + unknown);
         const F stretched = distance * (1.0F + square(distance * (1 / truncation)) * (distance_limit / truncation - 1));
-        store(values + static_cast<std::ptrdiff_t>(brick) * brick_quads + first_point, Quad<F>{0.4F, 0.4F, 0.4F, stretched});
+        store(values + static_cast<std::ptrdiff_t>(brick) * brick_quads + first_point,
+              Quad<F>{0.4F, 0.4F, 0.4F, stretched});
     }
 };
 

@@ -7,15 +7,17 @@
 #pragma once
 
 #include "core/kernels/patch_loss.h"
-#include "core/kernels/ray_loss.h"
+#include "core/kernels/see_through.h"
 
 namespace gradina::kernels {
 
 // A tile's 16 rays go through every other pixel, so that it covers more surface and a voxel hears from more views.
 constexpr int tile_side = 8;
 
-// The shared parameters are few, so one tile in this many is enough to teach them.
+// One tile in this many is enough to teach the few shared parameters, and for the terms that cost the most.
 constexpr int tiles_per_shared_lesson = 4;
+constexpr int tiles_per_look_behind = 4;
+constexpr int tiles_per_patch = 2;
 
 struct Tile {
     int view;
@@ -47,6 +49,7 @@ struct TrainRaysOf {
     const Source* sources;
     LossSettings settings;
     PatchSettings patches;
+    SeeThroughSettings lumps;
     unsigned seed;
 
     [[nodiscard]] GRADINA_INLINE int dice_for(const Section& section, int draw) const {
@@ -84,11 +87,17 @@ struct TrainRaysOf {
                                   three_from<F>(of_view + offset::exposure) + Vec3<F>{vignette, vignette, vignette},
                                   background(view_index, pixel), photo.backdrop};
         Path<F> path;
-        trace(lattice, seen.ray, static_cast<float>(tile.start), settings.softness, jitter, either(photo.shown, photo.backdrop), path);
+        trace(lattice, seen.ray, static_cast<float>(tile.start), settings.softness, jitter,
+              either(photo.shown, photo.backdrop), path);
         RayLoss<F, Sink> loss(lattice, shared, settings, view, seen, to_shared, sink);
         F pull = 0.0F;
-        if (path.count > 0 && patches.weight > 0 && (dice >> 2) % patches.every == 0) {
-            pull = patch_pull(photos, sources, patches, view_index, pixel, seen.ray, path.segments[0], dice >> 6) * static_cast<float>(patches.every);
+        if (path.count > 0 && patches.weight > 0 && (dice >> 2) % tiles_per_patch == 0) {
+            pull = patch_pull(photos, sources, patches, view_index, pixel, seen.ray, path.segments[0], dice >> 6) *
+                   static_cast<float>(tiles_per_patch);
+        }
+        if (path.count > 0 && lumps.weight > 0 && (dice >> 1) % tiles_per_look_behind == 1) {
+            pull += see_through(lattice, shared, settings, lumps, view, seen, path.segments[0]) *
+                    static_cast<float>(tiles_per_look_behind);
         }
         const F error = loss.descend(path, pull);
         if (!to_shared) return;

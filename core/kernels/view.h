@@ -133,8 +133,9 @@ GRADINA_INLINE PhotoColour<F> photo_colour(const Photos& photos, int view, const
     const Int<F> alpha = (bytes >> 24) & 255;
     const Mask<F> framed = frames(geometry, pixel);
     constexpr float per_byte = 1.0F / 255;
-    return {Vec3<F>{to_real<F>(bytes & 255), to_real<F>((bytes >> 8) & 255), to_real<F>((bytes >> 16) & 255)} * F(per_byte),
-            both(framed, alpha > 250), both(framed, abs(alpha - backdrop_alpha) < 8, (bytes & 0xE0E0E0) == 0)};
+    return {
+        Vec3<F>{to_real<F>(bytes & 255), to_real<F>((bytes >> 8) & 255), to_real<F>((bytes >> 16) & 255)} * F(per_byte),
+        both(framed, alpha > 250), both(framed, abs(alpha - backdrop_alpha) < 8, (bytes & 0xE0E0E0) == 0)};
 }
 
 // Where four texels of a picture are blended. (0, 0) is the first texel's centre.

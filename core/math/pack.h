@@ -140,7 +140,8 @@ GRADINA_INLINE void for_each_lane(IntPack index, const Quad<Pack>& value, MaskPa
     for (; bits != 0; bits &= bits - 1) visit(indices.at[__builtin_ctz(bits)], quads[__builtin_ctz(bits)]);
 }
 GRADINA_INLINE void scatter_add(Quad<float>* to, IntPack index, const Quad<Pack>& value, MaskPack live) {
-    for_each_lane(index, value, live, [to](unsigned at, native::Four four) { reinterpret_cast<native::Four*>(to)[at] += four; });
+    for_each_lane(index, value, live,
+                  [to](unsigned at, native::Four four) { reinterpret_cast<native::Four*>(to)[at] += four; });
 }
 GRADINA_INLINE void store(Quad<float>* to, const Quad<Pack>& value) {
     const LaneQuads quads(value);

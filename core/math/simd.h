@@ -53,7 +53,9 @@ GRADINA_INLINE unsigned sign_bits(Ints a) { return _mm256_movemask_ps(__m256(a))
 GRADINA_INLINE Floats sqrt(Floats a) { return _mm256_sqrt_ps(a); }
 GRADINA_INLINE Floats min(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 GRADINA_INLINE Floats max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
-GRADINA_INLINE Ints gather(const int* from, Ints index) { return Ints(_mm256_i32gather_epi32(from, __m256i(index), 4)); }
+GRADINA_INLINE Ints gather(const int* from, Ints index) {
+    return Ints(_mm256_i32gather_epi32(from, __m256i(index), 4));
+}
 template <int a, int b, int c, int d>
 GRADINA_INLINE Floats shuffle_fours(Floats x, Floats y) {
     return _mm256_shuffle_ps(x, y, _MM_SHUFFLE(d, c, b, a));

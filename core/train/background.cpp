@@ -13,22 +13,22 @@
 #include <numbers>
 
 #include "core/kernels/train_rays.h"
-#include "core/train/knob.h"
 
 namespace gradina {
 namespace {
 
 using namespace kernels;
 
-constexpr int side = Backdrops::side;
+constexpr int backdrop_side = Backdrops::side;
 constexpr int shell_count = 12;
 
 // Where each of a view's backdrop pixels leaves each shell, as [shell, pixel, 2] in the shells' maps. The shells are
 // the lattice's box, grown in even steps of inverse size; a map is by longitude and the sine of latitude.
 at::Tensor crossings(const ViewGeometry& view, const Vec3f& extent, c10::Device device) {
-    const at::Tensor steps = at::linspace(0.5 / side, 1 - 0.5 / side, side, at::TensorOptions(device));
-    const at::Tensor x = ((steps * view.width - view.cx) / view.fx).repeat({side});
-    const at::Tensor y = ((steps * view.height - view.cy) / view.fy).repeat_interleave(side);
+    const at::Tensor steps =
+        at::linspace(0.5 / backdrop_side, 1 - 0.5 / backdrop_side, backdrop_side, at::TensorOptions(device));
+    const at::Tensor x = ((steps * view.width - view.cx) / view.fx).repeat({backdrop_side});
+    const at::Tensor y = ((steps * view.height - view.cy) / view.fy).repeat_interleave(backdrop_side);
     const at::Tensor rotation = upload<Mat3f>({view.camera_from_lattice}, device).view({3, 3});
     const at::Tensor directions = rotation.t().mm(at::stack({x, y, x * 0 + 1})).unsqueeze(1);
     const at::Tensor origin = upload<Vec3f>({view.centre - extent * 0.5F}, device).view({3, 1, 1});
@@ -51,14 +51,17 @@ at::Tensor clear_pixels(const ViewGeometry& view, const at::Tensor& findings) {
     const Blocks blocks(view, tile_side);
     const at::Tensor found = findings.narrow(0, 0, blocks.count());
     const at::Tensor blocked = (found.select(1, 3) < 1).to(at::kFloat).view({1, 1, blocks.rows, blocks.columns});
-    const at::Tensor whole = at::upsample_bilinear2d(blocked, {blocks.rows * tile_side / 2, blocks.columns * tile_side / 2}, false);
-    return at::adaptive_avg_pool2d(whole.slice(2, 0, view.height / 2).slice(3, 0, view.width / 2), {side, side}).flatten() < 0.02;
+    const at::Tensor whole =
+        at::upsample_bilinear2d(blocked, {blocks.rows * tile_side / 2, blocks.columns * tile_side / 2}, false);
+    return at::adaptive_avg_pool2d(whole.slice(2, 0, view.height / 2).slice(3, 0, view.width / 2),
+                                   {backdrop_side, backdrop_side})
+               .flatten() < 0.02;
 }
 
 // Adam from coarse maps to fine ones. `where` is [ray, shell, 2], and `colours` is [RGB, ray].
 at::Tensor fit_shells(const at::Tensor& where, const at::Tensor& colours, const Progress& progress) {
     const at::AutoGradMode with_gradients(true);
-    const int steps = static_cast<int>(KNOB(bg_steps, 40));
+    constexpr int steps = 40;
     constexpr int rays = 1 << 13;
     constexpr int levels = 3;
     auto generator = at::detail::createCPUGenerator(1);
@@ -72,12 +75,14 @@ at::Tensor fit_shells(const at::Tensor& where, const at::Tensor& colours, const 
         for (int step = 0; step < steps; ++step) {
             progress.advance((level + static_cast<double>(step) / steps) / levels, "Learning the background");
             const at::Tensor picked = at::randint(where.size(0), {rays}, generator, at::kLong).to(where.device());
-            const at::Tensor difference = composite(shells, where.index_select(0, picked).transpose(0, 1)) - colours.index_select(1, picked);
+            const at::Tensor difference =
+                composite(shells, where.index_select(0, picked).transpose(0, 1)) - colours.index_select(1, picked);
             (difference.square().sum(0) + 1e-3).sqrt().sum().backward();
             const at::Tensor gradient = std::exchange(shells.mutable_grad(), {});
             mean.lerp_(gradient, 0.25);
             variance.mul_(0.95).addcmul_(gradient, gradient, 0.05);
-            shells.detach().addcdiv_(mean * rates, variance.sqrt().add_(0.01), -(1.1 - static_cast<double>(step) / steps));
+            shells.detach().addcdiv_(mean * rates, variance.sqrt().add_(0.01),
+                                     -(1.1 - static_cast<double>(step) / steps));
         }
     }
     return shells.detach();
@@ -94,14 +99,16 @@ at::Tensor fit_background(const PhotoSet& photos, const LatticeFrame& frame, con
         const at::Tensor clear = clear_pixels(photos.views()[view], findings[view]).nonzero().flatten();
         const at::Tensor picture = photos.picture(view).permute({2, 0, 1}).slice(0, 0, 3).to(at::kFloat) / 255;
         where.push_back(crossings(photos.views()[view], frame.extent(), device).transpose(0, 1).index_select(0, clear));
-        colours.push_back(at::adaptive_avg_pool2d(picture, {side, side}).flatten(1).index_select(1, clear));
+        colours.push_back(
+            at::adaptive_avg_pool2d(picture, {backdrop_side, backdrop_side}).flatten(1).index_select(1, clear));
     }
-    at::Tensor backdrops = zeros_on(device, {photos.count(), side * side, 4});
+    at::Tensor backdrops = zeros_on(device, {photos.count(), backdrop_side * backdrop_side, 4});
     const at::Tensor all_colours = at::cat(colours, 1);
     if (all_colours.size(1) == 0) return backdrops;
     const at::Tensor shells = fit_shells(at::cat(where), all_colours, progress);
     for (int view = 0; view < photos.count(); ++view) {
-        backdrops[view].slice(1, 0, 3).copy_(composite(shells, crossings(photos.views()[view], frame.extent(), device)).t());
+        backdrops[view].slice(1, 0, 3).copy_(
+            composite(shells, crossings(photos.views()[view], frame.extent(), device)).t());
     }
     return backdrops;
 }

@@ -32,7 +32,8 @@ at::Tensor moved_between(const at::Tensor& points, const LatticeFrame& from, con
 // The xyz of each number below 8 ^ (bits / 3), x fastest.
 at::Tensor unpacked(const at::Tensor& index, int bits) {
     const int mask = (1 << bits) - 1;
-    return at::stack({index.bitwise_and(mask), index.__rshift__(bits).bitwise_and(mask), index.__rshift__(2 * bits)}, -1);
+    return at::stack({index.bitwise_and(mask), index.__rshift__(bits).bitwise_and(mask), index.__rshift__(2 * bits)},
+                     -1);
 }
 
 at::Tensor in_morton_order(const at::Tensor& places) {
@@ -103,8 +104,9 @@ Bricks Bricks::resampled(const LatticeFrame& frame, Backend& backend) const {
     Bricks next = band_on(frame);
     const at::Tensor values = next.values_.slice(0, first_stored_slot);
     const at::Tensor origins = moved_between(next.positions_.slice(0, first_stored_slot) * brick_side, frame, frame_);
-    backend.run(Resample{on_device(), data_of<Vec3f>(origins), frame.voxel / frame_.voxel, quads_of(values), brick_quads},
-                static_cast<int>(values.size(0)), brick_points);
+    backend.run(
+        Resample{on_device(), data_of<Vec3f>(origins), frame.voxel / frame_.voxel, quads_of(values), brick_quads},
+        static_cast<int>(values.size(0)), brick_points);
     const at::Tensor nearest_probes = slots_at(places_of(origins + brick_side / 2, frame_));
     values.select(1, probe_offset).copy_(values_.select(1, probe_offset).index_select(0, nearest_probes));
     return next;
@@ -114,7 +116,9 @@ Lattice Bricks::on_device() const {
     return {frame_.bricks, data_of<int>(table_), data_of<Quad<int>>(neighbours_), quads_of(values_)};
 }
 
-at::Tensor Bricks::distances() const { return values_.slice(0, first_stored_slot).slice(1, 0, brick_points).select(2, 3); }
+at::Tensor Bricks::distances() const {
+    return values_.slice(0, first_stored_slot).slice(1, 0, brick_points).select(2, 3);
+}
 
 double Bricks::area() const { return (distances().abs() < 1).count_nonzero().item<double>() / 2; }
 
@@ -124,10 +128,12 @@ at::Tensor Bricks::places_near_surface(const LatticeFrame& frame) const {
     const at::Tensor found = ((d < 0.3) & (d > -1.0)).nonzero();
     const at::Tensor bricks = positions_.slice(0, first_stored_slot).index_select(0, found.select(1, 0));
     const at::Tensor points = moved_between(bricks * brick_side + unpacked(found.select(1, 1), 3), frame_, frame);
-    const at::Tensor ends[2] = {places_of(points - (distance_limit - 1), frame), places_of(points + distance_limit, frame)};
+    const at::Tensor ends[2] = {places_of(points - (distance_limit - 1), frame),
+                                places_of(points + distance_limit, frame)};
     at::Tensor near = zeros_on(d.device(), {frame.bricks.z, frame.bricks.y, frame.bricks.x}, at::kBool);
     for (int k = 0; k < 8; ++k) {
-        const at::Tensor corner = at::stack({ends[k & 1].select(1, 0), ends[k >> 1 & 1].select(1, 1), ends[k >> 2].select(1, 2)}, 1);
+        const at::Tensor corner =
+            at::stack({ends[k & 1].select(1, 0), ends[k >> 1 & 1].select(1, 1), ends[k >> 2].select(1, 2)}, 1);
         near.view(-1).index_fill_(0, flat_index(corner, frame.bricks), true);
     }
     return near;
@@ -140,7 +146,8 @@ at::Tensor Bricks::slots_at(const at::Tensor& places) const {
 at::Tensor Bricks::inside_at(const at::Tensor& points) const {
     const at::Tensor places = places_of(points, frame_);
     const at::Tensor within = (points - places * brick_side).clamp(0, brick_side - 1).to(at::kInt);
-    return values_.take((slots_at(places) * brick_quads + flat_index(within, {brick_side, brick_side, brick_side})) * 4 + 3) < 0;
+    return values_.take(
+               (slots_at(places) * brick_quads + flat_index(within, {brick_side, brick_side, brick_side})) * 4 + 3) < 0;
 }
 
 Bricks Bricks::band_on(const LatticeFrame& frame) const {

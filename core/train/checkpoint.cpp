@@ -82,7 +82,8 @@ void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkp
     const TrainedModel& model = checkpoint.model;
     const Bricks& bricks = model.bricks;
     std::string bytes(bytes_of(Header{signature, checkpoint.course, bricks.frame(), model.backdrops.size(0)}));
-    for (const at::Tensor& part : {bricks.stored(), bricks.solid(), bricks.values().to(at::kHalf), model.shared, model.backdrops}) {
+    for (const at::Tensor& part :
+         {bricks.stored(), bricks.solid(), bricks.values().to(at::kHalf), model.shared, model.backdrops}) {
         const at::Tensor host = part.cpu();
         bytes.append(data_of<char>(host), host.nbytes());
     }
@@ -94,16 +95,19 @@ Checkpoint load_checkpoint(const std::filesystem::path& path, const Scene& scene
     Header header;
     file.take(&header, sizeof header);
     const Course& course = header.course;
-    file.require(header.kind == signature && header.views == std::ssize(scene.views) && course.level >= 0 && course.level < level_count);
-    file.require(header.frame.voxel >= pixel_footprint(scene) / 4 && course.budget.finest_voxel >= pixel_footprint(scene) / 4 && course.budget.rays > 0);
+    file.require(header.kind == signature && header.views == std::ssize(scene.views) && course.level >= 0 &&
+                 course.level < level_count);
+    file.require(header.frame.voxel >= pixel_footprint(scene) / 4 &&
+                 course.budget.finest_voxel >= pixel_footprint(scene) / 4 && course.budget.rays > 0);
     const Vec3i size = header.frame.bricks;
     file.require(size == LatticeFrame::covering(scene.region, header.frame.voxel).bricks);
     const at::Tensor stored = file.tensor({size.z, size.y, size.x}, at::kByte) != 0;
     const at::Tensor solid = file.tensor({size.z, size.y, size.x}, at::kByte) != 0;
-    const at::Tensor values = file.tensor({first_stored_slot + stored.count_nonzero().item<std::int64_t>(), brick_quads, 4}, at::kHalf);
+    const at::Tensor values =
+        file.tensor({first_stored_slot + stored.count_nonzero().item<std::int64_t>(), brick_quads, 4}, at::kHalf);
     TrainedModel model{Bricks(header.frame, stored.to(device), solid.to(device)),
-                file.tensor({offset::of_view(static_cast<int>(header.views))}, at::kFloat).to(device),
-                file.tensor({header.views, Backdrops::side * Backdrops::side, 4}, at::kFloat).to(device)};
+                       file.tensor({offset::of_view(static_cast<int>(header.views))}, at::kFloat).to(device),
+                       file.tensor({header.views, Backdrops::side * Backdrops::side, 4}, at::kFloat).to(device)};
     file.require(file.finished());
     model.bricks.values().copy_(values);
     return {course, model};

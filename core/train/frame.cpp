@@ -12,8 +12,10 @@ double view_reach(const Camera& camera, const Region& region, SceneKind kind) {
     int count = 0;
     for (int row = 0; row < side; ++row) {
         for (int column = 0; column < side; ++column) {
-            const Vec3d pixel = camera.lens.ray((column + 0.5) * camera.lens.width / side, (row + 0.5) * camera.lens.height / side);
-            const kernels::Ray<double> ray{camera.centre() + region.half_size, pixel * camera.camera_from_world.rotation};
+            const Vec3d pixel =
+                camera.lens.ray((column + 0.5) * camera.lens.width / side, (row + 0.5) * camera.lens.height / side);
+            const kernels::Ray<double> ray{camera.centre() + region.half_size,
+                                           pixel * camera.camera_from_world.rotation};
             const auto [from, to] = kernels::inside_box(ray, (region.half_size * 2.0).as<float>());
             if (from >= to) continue;
             sum += std::lerp(from, to, kind == SceneKind::indoor ? 0.85 : 0.5);
@@ -28,7 +30,8 @@ double view_reach(const Camera& camera, const Region& region, SceneKind kind) {
 LatticeFrame LatticeFrame::covering(const Region& region, double voxel) {
     LatticeFrame frame{static_cast<float>(voxel)};
     for (int axis = 0; axis < 3; ++axis) {
-        frame.bricks[axis] = static_cast<int>(std::ceil((2 * region.half_size[axis] / frame.voxel + 1) / kernels::brick_side));
+        frame.bricks[axis] =
+            static_cast<int>(std::ceil((2 * region.half_size[axis] / frame.voxel + 1) / kernels::brick_side));
     }
     return frame;
 }

@@ -9,7 +9,8 @@ std::vector<int> held_out_views(int view_count) {
     return view_count < enough ? std::vector<int>{} : std::vector{view_count / 3, 2 * view_count / 3};
 }
 
-std::optional<double> held_out_psnr(const TrainedModel& model, const PhotoSet& photos, const kernels::LossSettings& settings, Backend& backend) {
+std::optional<double> held_out_psnr(const TrainedModel& model, const PhotoSet& photos,
+                                    const kernels::LossSettings& settings, Backend& backend) {
     double squared_error = 0;
     double values = 0;
     for (const int index : held_out_views(photos.count())) {
@@ -30,7 +31,8 @@ std::optional<double> held_out_psnr(const TrainedModel& model, const PhotoSet& p
         const at::Tensor counted = drawn.slice(2, 3).minimum(photo.slice(2, 3)) > 250;
         const at::Tensor ours = drawn.slice(2, 0, 3) * counted / 255.0;
         const at::Tensor truth = photo.slice(2, 0, 3) * counted / 255.0;
-        const at::Tensor gain = (ours * truth).flatten(0, 1).sum(0) / ours.square().flatten(0, 1).sum(0).clamp_min(1e-6);
+        const at::Tensor gain =
+            (ours * truth).flatten(0, 1).sum(0) / ours.square().flatten(0, 1).sum(0).clamp_min(1e-6);
         squared_error += (ours * gain - truth).square().sum().item<double>();
         values += 3 * counted.sum().item<double>();
     }

@@ -13,6 +13,7 @@ namespace gradina {
 std::vector<int> held_out_views(int view_count);
 
 // Over the pixels that the surface covers, after fitting each view's exposure.
-std::optional<double> held_out_psnr(const TrainedModel& model, const PhotoSet& photos, const kernels::LossSettings& settings, Backend& backend);
+std::optional<double> held_out_psnr(const TrainedModel& model, const PhotoSet& photos,
+                                    const kernels::LossSettings& settings, Backend& backend);
 
 }  // namespace gradina

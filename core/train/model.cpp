@@ -12,7 +12,9 @@ static_assert(SurfaceField::side == brick_side);
 Image TrainedModel::render(const ViewGeometry& view, const LossSettings& settings, Backend& backend) const {
     const int items = whole_bundles(view.width * view.height);
     const at::Tensor pixels = zeros_on(backend.device(), {items, 4});
-    backend.run(Render{bricks.on_device(), data_of<float>(shared), view, settings.softness, settings.gloss, quads_of(pixels)}, 1, items);
+    backend.run(
+        Render{bricks.on_device(), data_of<float>(shared), view, settings.softness, settings.gloss, quads_of(pixels)},
+        1, items);
     pixels.slice(1, 0, 3).div_(pixels.slice(1, 3).clamp_min(1e-3));
     Image image(view.width, view.height);
     image.pixels = download<Rgba>((pixels.slice(0, 0, view.width * view.height).clamp(0, 1) * 255 + 0.5).to(at::kByte));
@@ -23,12 +25,15 @@ SurfaceField TrainedModel::surface(const ViewGeometry& view, const LossSettings&
     const at::Tensor positions = bricks.positions().slice(0, first_stored_slot);
     const int count = static_cast<int>(positions.size(0));
     const at::Tensor lit = zeros_on(backend.device(), {count, brick_points}, at::kInt);
-    backend.run(LightPoints{bricks.on_device(), data_of<float>(shared), data_of<Vec3i>(positions), view, settings.gloss, data_of<int>(lit)}, count, brick_points);
+    backend.run(LightPoints{bricks.on_device(), data_of<float>(shared), data_of<Vec3i>(positions), view, settings.gloss,
+                            data_of<int>(lit)},
+                count, brick_points);
 
     const std::vector<Vec3i> places = download<Vec3i>(positions);
     const at::Tensor colours = lit.cpu();
     const at::Tensor distances = bricks.distances().contiguous().cpu();
-    SurfaceField field{bricks.frame().origin().as<float>(), bricks.frame().voxel, std::vector<SurfaceField::Brick>(count)};
+    SurfaceField field{bricks.frame().origin().as<float>(), bricks.frame().voxel,
+                       std::vector<SurfaceField::Brick>(count)};
     for (int k = 0; k < count; ++k) {
         SurfaceField::Brick& brick = field.bricks[k];
         brick.position = places[k];

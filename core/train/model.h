@@ -12,10 +12,12 @@ struct TrainedModel {
     at::Tensor backdrops;  // laid out as kernels::Backdrops
 
     // Alpha is how much of each pixel the surface covers.
-    [[nodiscard]] Image render(const kernels::ViewGeometry& view, const kernels::LossSettings& settings, Backend& backend) const;
+    [[nodiscard]] Image render(const kernels::ViewGeometry& view, const kernels::LossSettings& settings,
+                               Backend& backend) const;
 
     // Colours are lit as in `view`.
-    [[nodiscard]] SurfaceField surface(const kernels::ViewGeometry& view, const kernels::LossSettings& settings, Backend& backend) const;
+    [[nodiscard]] SurfaceField surface(const kernels::ViewGeometry& view, const kernels::LossSettings& settings,
+                                       Backend& backend) const;
 };
 
 }  // namespace gradina

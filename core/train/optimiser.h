@@ -21,7 +21,12 @@ struct Optimiser {
     }
 
     [[nodiscard]] kernels::Adam on_device(const at::Tensor& values, float mean_decay, float variance_decay) const {
-        return {data_of<float>(values), data_of<float>(gradient), data_of<float>(mean), data_of<float>(variance), mean_decay, variance_decay};
+        return {data_of<float>(values),
+                data_of<float>(gradient),
+                data_of<float>(mean),
+                data_of<float>(variance),
+                mean_decay,
+                variance_decay};
     }
 };
 

@@ -17,7 +17,8 @@ Pinhole shrunk(const Pinhole& lens, double factor) {
 at::Tensor resized(const Image& image, int width, int height) {
     at::Tensor whole = at::from_blob(const_cast<Rgba*>(image.pixels.data()), {image.height, image.width, 4}, at::kByte);
     if (width == image.width && height == image.height) return whole;
-    return at::_upsample_bicubic2d_aa(whole.unsqueeze(0).permute({0, 3, 1, 2}), {height, width}, false)[0].permute({1, 2, 0});
+    return at::_upsample_bicubic2d_aa(whole.unsqueeze(0).permute({0, 3, 1, 2}), {height, width}, false)[0].permute(
+        {1, 2, 0});
 }
 
 }  // namespace
@@ -35,13 +36,15 @@ PhotoSet::PhotoSet(const Scene& scene, const std::vector<int>& views, const Latt
     greys_ = zeros_on(device, {count(), most_blocks(1)});
     const at::Tensor grey_from_bytes = upload<float>({0.3F, 0.5F, 0.2F, 0}, device).flatten() / 255;
     for (int k = 0; k < count(); ++k) {
-        const at::Tensor bytes = picture(k).copy_(resized(scene.views[views[k]].image, views_[k].width, views_[k].height)).view({-1, 4});
+        const at::Tensor bytes =
+            picture(k).copy_(resized(scene.views[views[k]].image, views_[k].width, views_[k].height)).view({-1, 4});
         greys_[k].narrow(0, 0, bytes.size(0)).copy_(bytes.to(at::kFloat).mv(grey_from_bytes));
     }
 }
 
 kernels::Photos PhotoSet::on_device() const {
-    return {data_of<kernels::ViewGeometry>(device_views_), data_of<int>(colours_), data_of<float>(greys_), colours_.size(1)};
+    return {data_of<kernels::ViewGeometry>(device_views_), data_of<int>(colours_), data_of<float>(greys_),
+            colours_.size(1)};
 }
 
 int PhotoSet::most_blocks(int side) const {

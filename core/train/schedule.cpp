@@ -4,43 +4,56 @@
 #include <array>
 
 #include "core/train/frame.h"
-#include "core/train/knob.h"
 
 namespace gradina {
 namespace {
 
-std::array<double, level_count + 1> level_starts() { return {0, KNOB(level1, 0.15F), KNOB(level2, 0.4F), 1}; }
+constexpr std::array<double, level_count + 1> level_starts{0, 0.22, 0.5, 1};
 
-float ramp(double x, double from, double to) { return static_cast<float>(std::clamp((x - from) / (to - from), 0.0, 1.0)); }
+// What `standard` spends on an object, and the area in square voxels that those rays can bring to rest.
+constexpr double standard_rays = 150e6;
+constexpr double standard_voxels = 300e3;
+constexpr double most_voxels = 2e6;  // about 3 GB
+constexpr double least_pixels_per_voxel = 1.3;
+
+bool is_a_place(const Scene& scene) { return scene.kind == SceneKind::indoor || scene.kind == SceneKind::outdoor; }
+
+float ramp(double x, double from, double to) {
+    return static_cast<float>(std::clamp((x - from) / (to - from), 0.0, 1.0));
+}
 
 float geometric(float from, float to, float fraction) { return from * std::pow(to / from, fraction); }
 
 }  // namespace
 
-double level_start(int level) { return level_starts()[level]; }
+double level_start(int level) { return level_starts[level]; }
 
 int level_at(double progress) {
-    const auto starts = level_starts();
-    return static_cast<int>(std::upper_bound(starts.begin(), starts.end() - 1, progress) - starts.begin()) - 1;
+    return static_cast<int>(std::upper_bound(level_starts.begin(), level_starts.end() - 1, progress) -
+                            level_starts.begin()) -
+           1;
 }
 
 double coarsest_voxel(const Scene& scene) {
     const Vec3d size = scene.region.half_size * 2.0;
-    return std::max(std::cbrt(size.x * size.y * size.z) / KNOB(coarse_side, 150), 2 * pixel_footprint(scene));
+    const double side = is_a_place(scene) ? 220 : 150;
+    return std::max(std::cbrt(size.x * size.y * size.z) / side, 2 * pixel_footprint(scene));
 }
 
-double rays_per_voxel() { return KNOB(rays_per_voxel, 3); }
-
+// More rays buy both a finer lattice and more updates of it.
 Budget budget_for(double rays, const Scene& scene, double area) {
-    const double rays_per_finest_voxel = KNOB(density, 900);
-    const double voxel = std::max(std::sqrt(area * rays_per_finest_voxel / rays), KNOB(finest, 1.3F) * pixel_footprint(scene));
+    const double voxels = std::min(standard_voxels * std::pow(rays / standard_rays, 0.65), most_voxels);
+    const double voxel = std::max(std::sqrt(area / voxels), least_pixels_per_voxel * pixel_footprint(scene));
     return {std::min(voxel, coarsest_voxel(scene)), rays};
 }
 
 Budget budget_for(Quality quality, const Scene& scene, double area) {
-    const double effort = quality == Quality::draft ? 0.2 : quality == Quality::standard ? 1 : 4;
+    constexpr double most_rays_per_pixel = 600;  // of surface: small photos have no more to tell
+    const double effort = std::array{0.17, 1.0, 4.0}[static_cast<int>(quality)];
     const double pixels = area / std::pow(pixel_footprint(scene), 2);
-    return budget_for(effort * std::min<double>(KNOB(mrays, 250) * 1e6, pixels * 1000), scene, area);
+    return budget_for(
+        effort * std::clamp(pixels * most_rays_per_pixel, 1e7, standard_rays * (is_a_place(scene) ? 2.4 : 1)), scene,
+        area);
 }
 
 double voxel_at(int level, double coarsest, double finest) {
@@ -48,27 +61,29 @@ double voxel_at(int level, double coarsest, double finest) {
 }
 
 StepSettings settings_at(double progress, double sweeps) {
-    const auto starts = level_starts();
     const int level = level_at(progress);
-    const float within = ramp(progress, starts[level], starts[level + 1]);
+    const float within = ramp(progress, level_starts[level], level_starts[level + 1]);
+    const bool first = level == 0;
     const bool last = level + 1 == level_count;
-    const float settle = last ? geometric(1, KNOB(final_rate, 0.1F), within) : geometric(1, KNOB(level_rate, 0.4F), within);
-    StepSettings s{};
-    s.loss.softness = geometric(level == 0 ? KNOB(soft_first, 2.0F) : KNOB(soft0, 1.6F), last ? KNOB(soft_last, 1.0F) : KNOB(soft1, 1.2F), within);
-    s.loss.gloss = ramp(progress, KNOB(gloss0, 0.02F), KNOB(gloss1, 0.1F)) * KNOB(gloss, 1);
-    s.loss.noise = KNOB(noise, 0.02F);
-    s.loss.outlier = KNOB(outlier, 0.3F);
-    s.loss.plain = KNOB(plain, 0.01F);
-    s.loss.shading = KNOB(shading, 0);
-    s.patches = {KNOB(patch, 0.1F) * (level == 0 ? KNOB(patch0, 1) : 1), KNOB(reach, 0.4F), KNOB(patch_tol, 0.4F), int(KNOB(every, 2))};
-    s.loss.empty_bonus = KNOB(empty_bonus, 0.01F);
-    s.priors = {KNOB(eikonal, 0.01F), KNOB(curvature, 0.006F) * (level == 0 ? KNOB(curv0, 1) : 1), KNOB(crease, 0.3F), KNOB(albedo_tv, 0.003F), KNOB(band, 2.0F), level == 0 ? KNOB(area0, 0.02F) : last ? KNOB(area2, 0.0F) : KNOB(area1, 0.01F), level == 0 ? KNOB(fill0, 0) : last ? KNOB(fill2, 0.0F) : KNOB(fill1, 0)};
-    s.distance_rate = KNOB(distance_rate, 0.15F) * settle * (level == 0 ? ramp(sweeps, 6, 16) : ramp(sweeps, 0, 8));
-    s.albedo_rate = KNOB(albedo_rate, 0.02F) * settle * (level == 0 ? 1.0F + 2 * (1 - ramp(sweeps, 5, 15)) : ramp(sweeps, -1, 5));
-    s.probe_rate = KNOB(probe_rate, 0.02F) * settle * ramp(sweeps, -1, 8);
-    s.shared_rate = geometric(1, KNOB(shared_final, 0.1F), static_cast<float>(progress));
-    s.camera_rate = s.shared_rate * ramp(progress, 0.1, 0.15);
-    return s;
+    const float settling = geometric(1, last ? 0.1F : 0.4F, within);
+    const float shared_rate = geometric(1, 0.1F, static_cast<float>(progress));
+    // Colours are learnt before the surface may move, and gloss after the colours, or each would explain the other
+    // away.
+    return {.loss = {.softness = geometric(first ? 2.0F : 1.6F, last ? 1.0F : 1.2F, within),
+                     .gloss = ramp(progress, 0.02, 0.1),
+                     .noise = 0.02F,
+                     .outlier = 0.3F,
+                     .shading = 0.3F,
+                     .plain = 0.01F,
+                     .empty_bonus = 0.008F},
+            .patches = {.weight = 0.05F, .reach = 0.4F, .tolerance = 0.4F},
+            .lumps = {.weight = 1 - ramp(progress, level_starts[1], level_starts[2]), .support = 0.002F},
+            .priors = {.eikonal = 0.005F, .curvature = 0.003F, .albedo = 0.003F},
+            .distance_rate = 0.3F * settling * (first ? ramp(sweeps, 6, 16) : ramp(sweeps, 0, 8)),
+            .albedo_rate = 0.02F * settling * (first ? 3 - 2 * ramp(sweeps, 5, 15) : ramp(sweeps, -1, 5)),
+            .probe_rate = 0.02F * settling * ramp(sweeps, -1, 8),
+            .shared_rate = shared_rate,
+            .camera_rate = shared_rate * ramp(progress, 0.1, 0.15)};
 }
 
 }  // namespace gradina

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/kernels/patch_loss.h"
-#include "core/kernels/ray_loss.h"
 #include "core/kernels/regularise.h"
+#include "core/kernels/see_through.h"
 #include "core/scene/scene.h"
 #include "core/train/options.h"
 
@@ -29,12 +29,10 @@ Budget budget_for(double rays, const Scene& scene, double area);
 
 double voxel_at(int level, double coarsest, double finest);
 
-// The rays that each square voxel of surface gets between two updates.
-double rays_per_voxel();
-
 struct StepSettings {
     kernels::LossSettings loss;
     kernels::PatchSettings patches;
+    kernels::SeeThroughSettings lumps;
     kernels::PriorSettings priors;
     float distance_rate;
     float albedo_rate;

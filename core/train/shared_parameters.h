@@ -16,6 +16,13 @@ struct SharedParameters {
 
 SharedParameters initial_shared_parameters(int views);
 
+struct CameraCorrection {
+    Mat3d turn;   // multiplies the camera's rotation from the right
+    Vec3d shift;  // in the region's axes, in units of the view's reach
+};
+
+CameraCorrection camera_correction(std::span<const float> shared, int view);
+
 // The scene's cameras with their learnt corrections, in the world frame.
 std::vector<Camera> refined_cameras(const Scene& scene, std::span<const float> shared);
 

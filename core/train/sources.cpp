@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numbers>
 
-#include "core/train/knob.h"
-
 namespace gradina {
 namespace {
 
@@ -29,7 +27,8 @@ float worth_of_angle(float radians, float best_degrees) {
     return ratio < 1 ? ratio * ratio : 1 / (1 + 0.3F * (ratio - 1) * (ratio - 1));
 }
 
-float worth_as_source(const ViewGeometry& view, const ViewGeometry& other, const std::vector<Vec3f>& points, float best_degrees) {
+float worth_as_source(const ViewGeometry& view, const ViewGeometry& other, const std::vector<Vec3f>& points,
+                      float best_degrees) {
     float sum = 0;
     for (const Vec3f& point : points) {
         const Vec3f there = to_camera(other, point);
@@ -51,13 +50,15 @@ Source relate(const ViewGeometry& view, const ViewGeometry& other, int other_ind
 
 }  // namespace
 
-std::vector<Source> choose_sources(const std::vector<ViewGeometry>& views, const std::vector<int>& left_out, const Vec3f& extent, float best_degrees) {
+std::vector<Source> choose_sources(const std::vector<ViewGeometry>& views, const std::vector<int>& left_out,
+                                   const Vec3f& extent, float best_degrees) {
     std::vector<Source> sources;
     for (const ViewGeometry& view : views) {
         const std::vector<Vec3f> points = likely_points(view, extent);
         std::vector<float> worths;
         worths.reserve(views.size());
-        for (const ViewGeometry& other : views) worths.push_back(&other == &view ? -1 : worth_as_source(view, other, points, best_degrees) + 1e-6F);
+        for (const ViewGeometry& other : views)
+            worths.push_back(&other == &view ? -1 : worth_as_source(view, other, points, best_degrees) + 1e-6F);
         for (const int other : left_out) worths[other] = -1;
         for (int k = 0; k < sources_per_view; ++k) {
             const auto best = static_cast<int>(std::ranges::max_element(worths) - worths.begin());

@@ -8,6 +8,7 @@
 namespace gradina {
 
 // `sources_per_view` for each view, in the views' order. With too few views, some are repeated.
-std::vector<kernels::Source> choose_sources(const std::vector<kernels::ViewGeometry>& views, const std::vector<int>& left_out, const Vec3f& extent, float best_degrees);
+std::vector<kernels::Source> choose_sources(const std::vector<kernels::ViewGeometry>& views,
+                                            const std::vector<int>& left_out, const Vec3f& extent, float best_degrees);
 
 }  // namespace gradina

@@ -5,13 +5,14 @@
 #include <ATen/ops/searchsorted.h>
 #include <ATen/ops/stack.h>
 
-#include "core/train/knob.h"
-
 namespace gradina {
 
 using namespace kernels;
 
 namespace {
+
+constexpr double ground_weight = 0.3;
+constexpr double evening = 0.3;  // 0 draws every pixel equally often, and 1 every brick
 
 // How far all of each tile's rays are sure to be clear: the least of its own and its neighbours' middle rays, less
 // room for the surface to move.
@@ -35,7 +36,8 @@ at::Tensor survey(const Bricks& bricks, const PhotoSet& photos, Backend& backend
     return findings;
 }
 
-SweepPlan::SweepPlan(const at::Tensor& findings, const PhotoSet& photos, const Bricks& bricks, std::optional<float> ground, int sections)
+SweepPlan::SweepPlan(const at::Tensor& findings, const PhotoSet& photos, const Bricks& bricks,
+                     std::optional<float> ground, int sections)
     : end_slot_(bricks.slots()), sections_(sections) {
     const at::Tensor all = findings.view({-1, 4});
     at::Tensor chosen = (all.select(1, 0) >= first_stored_slot).nonzero().flatten();
@@ -45,19 +47,22 @@ SweepPlan::SweepPlan(const at::Tensor& findings, const PhotoSet& photos, const B
     const at::Tensor slots = found.select(1, 0).to(at::kLong);
 
     at::Tensor weights = at::zeros({slots.size(0)}, found.options().dtype(at::kDouble)) + 1;
-    if (ground) weights.masked_fill_(found.select(1, 1) < *ground + distance_limit + 1, KNOB(ground_weight, 0.3F));
+    if (ground) weights.masked_fill_(found.select(1, 1) < *ground + distance_limit + 1, ground_weight);
     const at::Tensor tiles_per_slot = slots.bincount({}, bricks.slots()).clamp_min(1);
     const at::Tensor area_per_slot = (bricks.distances().abs() < 1).sum(1).to(at::kDouble) / 2;
     const at::Tensor worth_per_slot = slots.bincount(weights, bricks.slots()) / tiles_per_slot;
     area_ = (area_per_slot * worth_per_slot.slice(0, first_stored_slot)).sum().item<double>();
-    weights *= tiles_per_slot.index_select(0, slots).pow(-KNOB(equalise, 0.3F));
+    weights *= tiles_per_slot.index_select(0, slots).pow(-evening);
 
     // Each tile is listed about as often as its weight asks.
     const at::Tensor running = weights.cumsum(0);
     const std::int64_t count = 3 * slots.size(0);
-    const at::Tensor listed = at::searchsorted(running, (at::arange(count, running.options()) + 0.5) * (running[-1] / count));
+    const at::Tensor listed =
+        at::searchsorted(running, (at::arange(count, running.options()) + 0.5) * (running[-1] / count));
     const at::Tensor starts = clear_distances(findings, photos).take(chosen).to(at::kLong);
-    tiles_ = at::stack({chosen.div(findings.size(1), "floor"), chosen.remainder(findings.size(1)), starts}, 1).to(at::kInt).index_select(0, listed);
+    tiles_ = at::stack({chosen.div(findings.size(1), "floor"), chosen.remainder(findings.size(1)), starts}, 1)
+                 .to(at::kInt)
+                 .index_select(0, listed);
     slots_ = download<int>(slots.index_select(0, listed).to(at::kInt));
 }
 
@@ -73,7 +78,9 @@ std::vector<Section> SweepPlan::stretch(double from, double to, int draws) const
 }
 
 // A position is a section's number plus a fraction of it.
-int SweepPlan::tile_at(double position) const { return static_cast<int>(position / sections_ * static_cast<double>(slots_.size())); }
+int SweepPlan::tile_at(double position) const {
+    return static_cast<int>(position / sections_ * static_cast<double>(slots_.size()));
+}
 
 int SweepPlan::slot_at(double position) const {
     if (position <= 0) return first_stored_slot;

@@ -19,7 +19,8 @@ class SweepPlan {
 public:
     SweepPlan() = default;
     // `ground` is the ground's height in the lattice. It gets fewer rays than the subject.
-    SweepPlan(const at::Tensor& findings, const PhotoSet& photos, const Bricks& bricks, std::optional<float> ground, int sections);
+    SweepPlan(const at::Tensor& findings, const PhotoSet& photos, const Bricks& bricks, std::optional<float> ground,
+              int sections);
 
     // The sections' work between two fractions of a sweep, with `draws` tiles in each.
     [[nodiscard]] std::vector<kernels::Section> stretch(double from, double to, int draws) const;

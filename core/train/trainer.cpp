@@ -1,13 +1,9 @@
 #include "core/train/trainer.h"
 
-#include <cstdio>
-#include <fstream>
-
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
 #include "core/train/background.h"
 #include "core/train/held_out.h"
-#include "core/train/knob.h"
 #include "core/train/shared_parameters.h"
 #include "core/train/sources.h"
 #include "core/train/stereo_start.h"
@@ -16,7 +12,27 @@ namespace gradina {
 
 using namespace kernels;
 
-Trainer::Trainer(const Scene& scene, Rank rank, int sections) : scene_(scene), rank_(std::move(rank)), sections_(sections) {
+namespace {
+
+constexpr double pixels_per_voxel = 2.5;
+constexpr double rays_per_voxel = 1.25;      // that each square voxel of surface gets between two updates
+constexpr float patch_degrees = 18;          // between a view and its best sources
+constexpr double travel_between_plans = 10;  // in voxels; noise keeps the true distance to a small part of this
+
+// The views with the corrections that training has learnt.
+std::vector<ViewGeometry> refined_views(std::vector<ViewGeometry> views, const std::vector<float>& shared) {
+    for (std::size_t k = 0; k < views.size(); ++k) {
+        const auto [turn, shift] = camera_correction(shared, static_cast<int>(k));
+        views[k].centre += shift.as<float>() * views[k].reach;
+        views[k].camera_from_lattice = views[k].camera_from_lattice * turn.as<float>();
+    }
+    return views;
+}
+
+}  // namespace
+
+Trainer::Trainer(const Scene& scene, Rank rank, int sections)
+    : scene_(scene), rank_(std::move(rank)), sections_(sections) {
     const c10::Device device = rank_.backend->device();
     const SharedParameters shared = initial_shared_parameters(static_cast<int>(scene.views.size()));
     model_.shared = upload(shared.values, device).flatten();
@@ -26,18 +42,9 @@ Trainer::Trainer(const Scene& scene, Rank rank, int sections) : scene_(scene), r
 }
 
 void Trainer::start(const LatticeFrame& frame, const Progress& progress) {
-    Stopwatch watch;
     model_.bricks = stereo_start(scene_, frame, rank_, progress.part(0, 0.75));
-    if (KNOB(verbose, 0) > 0) std::fprintf(stderr, "stereo %.2f\n", watch.lap());
     model_.backdrops = fit_background(photos_, frame, begin_level(), progress.part(0.75, 1));
     rank_.collective->broadcast(floats_of(model_.backdrops), 0);
-    if (KNOB(verbose, 0) > 0) std::fprintf(stderr, "background %.2f\n", watch.lap());
-    if (KNOB(dump, 0) > 0) {
-        std::ofstream out("/tmp/work/lead/bg.ppm");
-        out << "P6 96 288 255\n";
-        for (int v : {0, photos_.count() / 3, photos_.count() * 2 / 3})
-            for (char c : download<char>((model_.backdrops[v].slice(1, 0, 3).clamp(0, 1) * 255).to(at::kByte))) out.put(c);
-    }
 }
 
 void Trainer::restore(const TrainedModel& model) {
@@ -55,34 +62,29 @@ void Trainer::change_level(const LatticeFrame& frame) {
 at::Tensor Trainer::begin_level() {
     const int views = static_cast<int>(scene_.views.size());
     photos_ = {};
-    photos_ = PhotoSet(scene_, spread_views(views, views), model_.bricks.frame(), KNOB(ppv, 1.5F), rank_.backend->device());
+    photos_ =
+        PhotoSet(scene_, spread_views(views, views), model_.bricks.frame(), pixels_per_voxel, rank_.backend->device());
     brick_optimiser_ = Optimiser(model_.bricks.values());
     sweeps_ = 0;
     cursor_ = 0;
-    at::Tensor findings = plan_sweeps();
-    if (KNOB(verbose, 0) > 0) std::fprintf(stderr, "level: voxel %.2f px, %d bricks, area %.0f, seen %.0f, photo %d\n", model_.bricks.frame().voxel / pixel_footprint(scene_), model_.bricks.slots(), model_.bricks.area(), plan_.area(), photos_.views()[0].width);
-    return findings;
+    return plan_sweeps();
 }
 
 at::Tensor Trainer::plan_sweeps() {
     const LatticeFrame& frame = model_.bricks.frame();
     std::optional<float> ground;
-    if (scene_.region.ground && scene_.kind != SceneKind::indoor && scene_.kind != SceneKind::outdoor) ground = (*scene_.region.ground - frame.origin().z) / frame.voxel;
+    if (scene_.region.ground && scene_.kind != SceneKind::indoor && scene_.kind != SceneKind::outdoor)
+        ground = (*scene_.region.ground - frame.origin().z) / frame.voxel;
     travel_ = 0;
-    std::vector<ViewGeometry> views = photos_.views();
-    const std::vector<float> shared = download<float>(model_.shared);
-    for (std::size_t k = 0; k < views.size(); ++k) {
-        const float* of_view = &shared[offset::of_view(static_cast<int>(k))];
-        views[k].centre += three_from<float>(of_view + offset::shift) * views[k].reach;
-        views[k].camera_from_lattice = views[k].camera_from_lattice * rotation_about(-three_from<float>(of_view + offset::turn).as<double>()).as<float>();
-    }
+    const std::vector<ViewGeometry> views = refined_views(photos_.views(), download<float>(model_.shared));
     const std::vector<int> left_out = held_out_views(photos_.count());
-    sources_ = upload(choose_sources(views, left_out, frame.extent(), KNOB(patch_angle, 18)), rank_.backend->device());
+    sources_ = upload(choose_sources(views, left_out, frame.extent(), patch_degrees), rank_.backend->device());
     at::Tensor findings = survey(model_.bricks, photos_, *rank_.backend);
     for (const int view : left_out) findings[view].fill_(-1);
     plan_ = SweepPlan(findings, photos_, model_.bricks, ground, sections_ * rank_.collective->size());
     if (plan_.empty()) {
-        throw Error("No surface was found in the region: check that it holds the subject, and that the photos overlap.");
+        throw Error(
+            "No surface was found in the region: check that it holds the subject, and that the photos overlap.");
     }
     return findings;
 }
@@ -93,19 +95,29 @@ StepResult Trainer::step(double progress, int rays_per_batch) {
     // The rest of the sweep is cut into equal steps, as near to its due share of rays as the batch size allows.
     const int draws = std::max(1, rays_per_batch / (bundle * plan_.sections()));
     result_ = {draws * bundle * plan_.sections()};
-    const double steps_left = std::round((1 - cursor_) * plan_.area() * rays_per_voxel() / result_.rays);
+    const double steps_left = std::round((1 - cursor_) * plan_.area() * rays_per_voxel / result_.rays);
     const double next = steps_left > 1 ? cursor_ + (1 - cursor_) / steps_left : 1;
     const std::vector<Section> all_sections = plan_.stretch(cursor_, next, draws);
-    const auto sections = std::span(all_sections).subspan(std::size_t{1} * sections_ * rank_.collective->rank(), sections_);
+    const auto sections =
+        std::span(all_sections).subspan(std::size_t{1} * sections_ * rank_.collective->rank(), sections_);
 
     StepSettings settings = settings_at(progress, sweeps_ + cursor_);
     settings.loss.weight = static_cast<float>((next - cursor_) * plan_.area() / result_.rays);
     const Lattice lattice = model_.bricks.on_device();
-    rank_.backend->descend(
-        {TrainRays{lattice, data_of<float>(model_.shared), photos_.on_device(), {quads_of(model_.backdrops)}, plan_.tiles(), data_of<Source>(sources_), settings.loss, settings.patches, ++seed_},
-         Regularise{lattice, data_of<Vec3i>(model_.bricks.positions()), settings.priors}, quads_of(brick_optimiser_.gradient),
-         data_of<float>(shared_optimiser_.gradient), static_cast<int>(model_.shared.numel())},
-        sections);
+    rank_.backend->descend({TrainRays{lattice,
+                                      data_of<float>(model_.shared),
+                                      photos_.on_device(),
+                                      {quads_of(model_.backdrops)},
+                                      plan_.tiles(),
+                                      data_of<Source>(sources_),
+                                      settings.loss,
+                                      settings.patches,
+                                      settings.lumps,
+                                      ++seed_},
+                            Regularise{lattice, data_of<Vec3i>(model_.bricks.positions()), settings.priors},
+                            quads_of(brick_optimiser_.gradient), data_of<float>(shared_optimiser_.gradient),
+                            static_cast<int>(model_.shared.numel())},
+                           sections);
     update(settings, sections, result_.rays);
     travel_ += settings.distance_rate * (next - cursor_);
     cursor_ = next;
@@ -114,8 +126,8 @@ StepResult Trainer::step(double progress, int rays_per_batch) {
 }
 
 void Trainer::update(const StepSettings& settings, std::span<const Section> sections, int rays) {
-    rank_.backend->update({brick_optimiser_.on_device(model_.bricks.values(), KNOB(beta1, 0.7F), KNOB(beta2, 0.97F)), settings.distance_rate, settings.albedo_rate,
-                           settings.probe_rate, KNOB(distance_floor, 1e-3F), KNOB(albedo_floor, 1e-3F)},
+    rank_.backend->update({brick_optimiser_.on_device(model_.bricks.values(), 0.7F, 0.97F), settings.distance_rate,
+                           settings.albedo_rate, settings.probe_rate},
                           sections);
     const Stopwatch exchange;
     Collective& ranks = *rank_.collective;
@@ -128,9 +140,11 @@ void Trainer::update(const StepSettings& settings, std::span<const Section> sect
     // The square-root rule for Adam (Malladi et al. 2022), which holds up to a few times the default batch.
     const float batches = std::min(static_cast<float>(rays) / default_rays_per_batch, 8.0F);
     const float rate = std::sqrt(batches);
-    rank_.backend->run(UpdateShared{shared_optimiser_.on_device(model_.shared, std::pow(0.9F, batches), std::pow(0.995F, batches)),
-                                    data_of<float>(shared_rates_), data_of<float>(shared_decays_), rate * settings.shared_rate, rate * settings.camera_rate, offset::views},
-                       1, static_cast<int>(model_.shared.numel()));
+    rank_.backend->run(
+        UpdateShared{shared_optimiser_.on_device(model_.shared, std::pow(0.9F, batches), std::pow(0.995F, batches)),
+                     data_of<float>(shared_rates_), data_of<float>(shared_decays_), rate * settings.shared_rate,
+                     rate * settings.camera_rate},
+        1, static_cast<int>(model_.shared.numel()));
 }
 
 void Trainer::end_sweep() {
@@ -147,7 +161,7 @@ void Trainer::end_sweep() {
     }
     share_bricks();
     result_.all_reduce_seconds += exchange.seconds();
-    if (travel_ > KNOB(regrid, 10)) follow_surface();
+    if (travel_ > travel_between_plans) follow_surface();
 }
 
 void Trainer::share_bricks() {
@@ -160,7 +174,6 @@ void Trainer::share_bricks() {
 }
 
 void Trainer::follow_surface() {
-    Stopwatch watch;
     for (int owner = 0; owner < rank_.collective->size(); ++owner) {
         for (const at::Tensor& state : {brick_optimiser_.gradient, brick_optimiser_.mean, brick_optimiser_.variance}) {
             rank_.collective->broadcast(floats_of(rows_of_rank(state, owner)), owner);
@@ -168,12 +181,10 @@ void Trainer::follow_surface() {
     }
     brick_optimiser_.gradient.slice(0, 0, first_stored_slot).zero_();
     brick_optimiser_.take_rows(model_.bricks.follow_surface());
-    const double a = watch.lap();
     plan_sweeps();
     for (int owner = 0; owner < rank_.collective->size(); ++owner) {
         if (owner != rank_.collective->rank()) rows_of_rank(brick_optimiser_.gradient, owner).zero_();
     }
-    if (KNOB(verbose, 0) > 1) std::fprintf(stderr, " sweep %d: %d bricks, seen %.0f loss %.4f (%.2f + %.2f s)\n", sweeps_, model_.bricks.slots(), plan_.area(), result_.loss, a, watch.lap());
 }
 
 at::Tensor Trainer::rows_of_rank(const at::Tensor& per_slot, int rank) const {

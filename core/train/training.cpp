@@ -57,28 +57,33 @@ struct Training::State {
     // Progress falls back, within its level, to the share of a larger budget that has been spent.
     void change_budget() {
         TrainTotals& totals = course.totals;
-        const double larger = options.seconds ? *options.seconds / (totals.seconds + 1) * totals.progress
-                                              : budget_for(options.quality, scene, course.area).rays / course.budget.rays;
-        if (larger > 1.01) totals.progress = std::max(level_start(static_cast<int>(course.level)), totals.progress / larger);
+        const double larger = options.seconds
+                                  ? *options.seconds / (totals.seconds + 1) * totals.progress
+                                  : budget_for(options.quality, scene, course.area).rays / course.budget.rays;
+        if (larger > 1.01)
+            totals.progress = std::max(level_start(static_cast<int>(course.level)), totals.progress / larger);
         if (totals.progress < 1) fit_budget();
     }
 
     [[nodiscard]] bool needs_finer_lattice() const {
         const int level = level_at(course.totals.progress);
-        return level > course.level || voxel_at(level, coarsest_voxel(scene), course.budget.finest_voxel) < 0.8 * model().bricks.frame().voxel;
+        return level > course.level ||
+               voxel_at(level, coarsest_voxel(scene), course.budget.finest_voxel) < 0.8 * model().bricks.frame().voxel;
     }
 
     void enter_level(int level) {
         course.level = level;
         course.area = trainers.front().area();
         fit_budget();
-        const LatticeFrame frame = LatticeFrame::covering(scene.region, voxel_at(level, coarsest_voxel(scene), course.budget.finest_voxel));
+        const LatticeFrame frame =
+            LatticeFrame::covering(scene.region, voxel_at(level, coarsest_voxel(scene), course.budget.finest_voxel));
         on_each_rank([&](Trainer& trainer, int /*rank*/) { trainer.change_level(frame); });
     }
 
     void count(const Iteration& iteration) {
         TrainTotals& totals = course.totals;
-        const double share = options.seconds ? (1 - totals.progress) * iteration.seconds / std::max(*options.seconds - totals.seconds, iteration.seconds)
+        const double share = options.seconds ? (1 - totals.progress) * iteration.seconds /
+                                                   std::max(*options.seconds - totals.seconds, iteration.seconds)
                                              : iteration.rays / course.budget.rays;
         totals.progress = totals.progress + share > 1 - 1e-9 ? 1 : totals.progress + share;
         totals.seconds += iteration.seconds;
@@ -92,7 +97,9 @@ struct Training::State {
     [[nodiscard]] const TrainedModel& model() const { return trainers.front().model(); }
     [[nodiscard]] Backend& backend() const { return *trainers.front().rank().backend; }
     [[nodiscard]] kernels::LossSettings look() const { return settings_at(course.totals.progress, 0).loss; }
-    [[nodiscard]] kernels::ViewGeometry geometry(const Camera& camera) const { return view_geometry(camera, 1, model().bricks.frame(), scene.kind); }
+    [[nodiscard]] kernels::ViewGeometry geometry(const Camera& camera) const {
+        return view_geometry(camera, 1, model().bricks.frame(), scene.kind);
+    }
 };
 
 Training::Training(const Scene& scene, const TrainOptions& options, const OpenRanks& open_ranks) {
@@ -116,7 +123,8 @@ void Training::restore(const std::filesystem::path& checkpoint) {
     State& s = *state_;
     std::vector<Checkpoint> loaded;
     loaded.reserve(s.trainers.size());
-    for (const Trainer& trainer : s.trainers) loaded.push_back(load_checkpoint(checkpoint, s.scene, trainer.rank().backend->device()));
+    for (const Trainer& trainer : s.trainers)
+        loaded.push_back(load_checkpoint(checkpoint, s.scene, trainer.rank().backend->device()));
     s.on_each_rank([&](Trainer& trainer, int rank) { trainer.restore(loaded[rank].model); });
     s.course = loaded.front().course;
     s.change_budget();
@@ -128,7 +136,8 @@ Iteration Training::step() {
     const double progress = s.course.totals.progress;
     if (s.needs_finer_lattice()) s.enter_level(level_at(progress));
     std::vector<StepResult> results(s.trainers.size());
-    s.on_each_rank([&](Trainer& trainer, int rank) { results[rank] = trainer.step(progress, s.options.rays_per_batch); });
+    s.on_each_rank(
+        [&](Trainer& trainer, int rank) { results[rank] = trainer.step(progress, s.options.rays_per_batch); });
     Iteration iteration{.seconds = watch.seconds(), .rays = results.front().rays, .loss = results.front().loss};
     for (const StepResult& result : results) {
         iteration.all_reduce_seconds += result.all_reduce_seconds / static_cast<double>(results.size());
@@ -142,7 +151,9 @@ bool Training::finished() const { return totals().progress >= 1; }
 
 const TrainTotals& Training::totals() const { return state_->course.totals; }
 
-void Training::set_rays_per_batch(int rays) { state_->options.rays_per_batch = std::clamp(rays, least_rays_per_batch, most_rays_per_batch); }
+void Training::set_rays_per_batch(int rays) {
+    state_->options.rays_per_batch = std::clamp(rays, least_rays_per_batch, most_rays_per_batch);
+}
 
 void Training::set_budget(Quality quality, std::optional<double> seconds) {
     state_->options.quality = quality;
@@ -158,12 +169,17 @@ void Training::save(const std::filesystem::path& checkpoint) const {
 SurfaceField Training::surface() const {
     State& s = *state_;
     s.on_each_rank([](Trainer& trainer, int /*rank*/) { trainer.share_bricks(); });
-    return s.model().surface(s.geometry(in_region_frame(s.scene.views.front().camera, s.scene.region)), s.look(), s.backend());
+    return s.model().surface(s.geometry(in_region_frame(s.scene.views.front().camera, s.scene.region)), s.look(),
+                             s.backend());
 }
 
-std::vector<Camera> Training::cameras() const { return refined_cameras(state_->scene, download<float>(state_->model().shared)); }
+std::vector<Camera> Training::cameras() const {
+    return refined_cameras(state_->scene, download<float>(state_->model().shared));
+}
 
-Image Training::render(const Camera& camera) const { return state_->model().render(state_->geometry(camera), state_->look(), state_->backend()); }
+Image Training::render(const Camera& camera) const {
+    return state_->model().render(state_->geometry(camera), state_->look(), state_->backend());
+}
 
 std::optional<double> Training::held_out_psnr() const {
     const Trainer& trainer = state_->trainers.front();

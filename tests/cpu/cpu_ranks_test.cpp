@@ -17,7 +17,8 @@ TEST(CpuRanks, EveryInstructionSetTrainsAsTheScalarFormDoes) {
     ASSERT_GT(change, 0.005);
     for (const Simd simd : {Simd::portable, Simd::avx2, Simd::avx512}) {
         if (simd > best_simd()) continue;
-        EXPECT_LT(field_difference(scalar, surface_after(12, cpu_ranks(1, 2, simd), folder / "saved")), change / 20) << name_of(simd);
+        EXPECT_LT(field_difference(scalar, surface_after(12, cpu_ranks(1, 2, simd), folder / "saved")), change / 20)
+            << name_of(simd);
     }
 }
 

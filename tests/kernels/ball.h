@@ -28,7 +28,8 @@ struct Ball {
                 const Vec3i p = data_of<Vec3i>(bricks.positions())[slot] * brick_side + point_in_brick(point);
                 data_of<std::int64_t>(quad_at)[(p.z * side + p.y) * side + p.x] = slot * brick_quads + point;
                 double& distance = data_of<Quad<double>>(values)[slot * brick_quads + point].w;
-                distance = clamp(length(p.as<double>() - centre) - radius + (distance - 0.5) * roughness, -distance_limit, distance_limit);
+                distance = clamp(length(p.as<double>() - centre) - radius + (distance - 0.5) * roughness,
+                                 -distance_limit, distance_limit);
             }
         }
     }
@@ -43,8 +44,12 @@ struct TensorSink {
     at::Tensor lattice;
     at::Tensor shared;
 
-    void add_to_lattice(int index, const Quad<double>& value, bool live) const { scatter_add(data_of<Quad<double>>(lattice), index, value, live); }
-    void add_to_shared_quad(int index, const Quad<double>& value, bool live) const { scatter_add(data_of<Quad<double>>(shared), index, value, live); }
+    void add_to_lattice(int index, const Quad<double>& value, bool live) const {
+        scatter_add(data_of<Quad<double>>(lattice), index, value, live);
+    }
+    void add_to_shared_quad(int index, const Quad<double>& value, bool live) const {
+        scatter_add(data_of<Quad<double>>(shared), index, value, live);
+    }
     void add_to_weight(int index, double value) const { add_to_shared(index, value); }
     void add_to_shared(int index, double value) const { data_of<double>(shared)[index] += value; }
 };

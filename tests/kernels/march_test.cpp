@@ -10,7 +10,9 @@ namespace {
 TEST(March, RaysStopOnTheSurfaceAndOutlinesAreHalfClear) {
     Ball ball(0);
     Bricks& bricks = ball.bricks;
-    bricks.values().slice(0, first_stored_slot).copy_(ball.values.view(bricks.values().sizes()).slice(0, first_stored_slot));
+    bricks.values()
+        .slice(0, first_stored_slot)
+        .copy_(ball.values.view(bricks.values().sizes()).slice(0, first_stored_slot));
     bricks.follow_surface();
     ASSERT_LT(bricks.slots(), first_stored_slot + 64);
 
@@ -22,7 +24,8 @@ TEST(March, RaysStopOnTheSurfaceAndOutlinesAreHalfClear) {
         const Vec3f aside = normalized(cross(forward, direction()));
         const auto traced = [&](float miss) {
             Path<float> path;
-            trace(bricks.on_device(), Ray<float>{Ball::centre.as<float>() + aside * miss - forward * 60.0F, forward}, 0, 1.5F, random_fraction<float>(round, 0), true, path);
+            trace(bricks.on_device(), Ray<float>{Ball::centre.as<float>() + aside * miss - forward * 60.0F, forward}, 0,
+                  1.5F, random_fraction<float>(round, 0), true, path);
             return path;
         };
         const Path<float> hit = traced(3);

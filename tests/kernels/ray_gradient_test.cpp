@@ -24,22 +24,30 @@ Tensor trilinear(const Tensor& grid, const Tensor& point) {
 }
 
 // The same value, with its gradient scaled.
-Tensor with_gradient_times(const Tensor& value, double factor) { return value.detach() + (value - value.detach()) * factor; }
+Tensor with_gradient_times(const Tensor& value, double factor) {
+    return value.detach() + (value - value.detach()) * factor;
+}
 
 class Oracle {
 public:
     Oracle(const Ball& ball, const Tensor& shared, const ViewGeometry& view, const LossSettings& settings)
-        : values(ball.values.clone().set_requires_grad(true)), parameters(shared.clone().set_requires_grad(true)), view_(view), settings_(settings) {
+        : values(ball.values.clone().set_requires_grad(true)),
+          parameters(shared.clone().set_requires_grad(true)),
+          view_(view),
+          settings_(settings) {
         grid_ = values.index_select(0, ball.quad_at.flatten()).view({Ball::side, Ball::side, Ball::side, 4});
         const Tensor first_points = ball.quad_at.slice(0, 0, {}, 8).slice(1, 0, {}, 8).slice(2, 0, {}, 8);
         probes_ = values.index_select(0, first_points.flatten() + probe_offset).view({4, 4, 4, 4});
     }
 
     // The path gives only the distances along the ray at which to look.
-    Tensor loss(const Ray<double>& ray, const Path<double>& path, const Tensor& colour, const Tensor& background, double radius2) {
+    Tensor loss(const Ray<double>& ray, const Path<double>& path, const Tensor& colour, const Tensor& background,
+                double radius2) {
         const Tensor origin = tensor_of(ray.origin) + of_view(offset::shift) * view_.reach;
-        const Tensor direction = tensor_of(ray.direction) + at::linalg_cross(of_view(offset::turn), tensor_of(ray.direction));
-        const Tensor gain = of_view(offset::exposure) + 1 + (parameters[offset::vignette] + parameters[offset::vignette + 1] * radius2) * radius2;
+        const Tensor direction =
+            tensor_of(ray.direction) + at::linalg_cross(of_view(offset::turn), tensor_of(ray.direction));
+        const Tensor gain = of_view(offset::exposure) + 1 +
+                            (parameters[offset::vignette] + parameters[offset::vignette + 1] * radius2) * radius2;
         Tensor light = at::tensor({1.0}, at::kDouble)[0];
         Tensor total = light * 0;
         Tensor behind = error(background - colour) - settings_.empty_bonus;
@@ -54,8 +62,14 @@ public:
 
             // The distances pass on a gradient only by an offset that they all share.
             const Tensor offset = share.dot(samples.select(1, 3));
-            const auto [weight, left] = weights(samples.select(1, 3).detach() + offset - offset.detach(), segment.fresh, light);
-            const Tensor lit = shade(with_gradient_times(slope(points, share), settings_.shading), share.matmul(at::stack(points)).detach(), direction.detach());
+            const auto [weight, left] =
+                weights(samples.select(1, 3).detach() + offset - offset.detach(), segment.fresh, light);
+            const Tensor slopes = slopes_at(points);
+            const double plainness =
+                1 / (share.dot(slopes.select(2, 1).square().sum(1)).item<double>() / square(settings_.plain) + 1);
+            const Tensor lit =
+                shade(with_gradient_times(share.matmul(slopes.select(2, 3)), settings_.shading * plainness),
+                      share.matmul(at::stack(points)).detach(), direction.detach());
             const Tensor errors = error((samples.slice(1, 0, 3) * lit[0] + lit[1]) * gain - colour);
             total = total + weight.dot(errors);
             light = left;
@@ -98,8 +112,8 @@ private:
         return {at::stack(stopped), light};
     }
 
-    // Along an axis a cell is linear, so the difference across it is the derivative.
-    [[nodiscard]] Tensor slope(const std::vector<Tensor>& points, const Tensor& share) const {
+    // Along an axis a cell is linear, so the difference across it is the derivative. Gives [point, axis, channel].
+    [[nodiscard]] Tensor slopes_at(const std::vector<Tensor>& points) const {
         std::vector<Tensor> axes;
         for (int axis = 0; axis < 3; ++axis) {
             std::vector<Tensor> low;
@@ -110,9 +124,9 @@ private:
                 high.push_back(low.back().clone());
                 high.back()[axis].add_(1);
             }
-            axes.push_back(share.dot((read_all(high) - read_all(low)).select(1, 3)));
+            axes.push_back(read_all(high) - read_all(low));
         }
-        return at::stack(axes);
+        return at::stack(axes, 1);
     }
 
     // The diffuse factor and the sheen.
@@ -123,11 +137,17 @@ private:
         const Tensor facing = -normal.dot(direction).unsqueeze(0);
         const Tensor mirrored = direction + 2 * facing * normal;
         const Tensor on_map = mirrored.slice(0, 0, 2) * ((2 * mirrored[2] + 2).clamp_min(0) + 0.02F).rsqrt();
-        const Tensor map = parameters.slice(0, offset::reflections, offset::vignette).view({1, reflection_side, reflection_side, 4});
-        const Tensor seen = at::grid_sampler_2d(map.permute({0, 3, 1, 2}), on_map.view({1, 1, 1, 2}), 0, 1, true).flatten();
-        const Tensor input = at::cat({normal, trilinear(probes_, point / brick_side), at::cat({mirrored, facing, seen}) * settings_.gloss, facing.detach() * 0 + 1});
-        const auto layer = [&](int first, int rows, const Tensor& in) { return parameters.narrow(0, first, rows * in.size(0)).view({rows, -1}).mv(in); };
-        const Tensor hidden = layer(offset::second_layer, network_width, layer(offset::first_layer, network_width, input).relu()).relu();
+        const Tensor map =
+            parameters.slice(0, offset::reflections, offset::vignette).view({1, reflection_side, reflection_side, 4});
+        const Tensor seen =
+            at::grid_sampler_2d(map.permute({0, 3, 1, 2}), on_map.view({1, 1, 1, 2}), 0, 1, true).flatten();
+        const Tensor input = at::cat({normal, trilinear(probes_, point / brick_side),
+                                      at::cat({mirrored, facing, seen}) * settings_.gloss, facing.detach() * 0 + 1});
+        const auto layer = [&](int first, int rows, const Tensor& in) {
+            return parameters.narrow(0, first, rows * in.size(0)).view({rows, -1}).mv(in);
+        };
+        const Tensor hidden =
+            layer(offset::second_layer, network_width, layer(offset::first_layer, network_width, input).relu()).relu();
         const Tensor out = layer(offset::last_layer, network_outputs, hidden);
         return at::stack({out.slice(0, 0, 3) / 4 + out[6] + 1, out.slice(0, 3, 6) / 4 + out[7]});
     }
@@ -145,12 +165,32 @@ TEST(RayGradient, MatchesAutograd) {
     shared.slice(0, offset::of_view(0) + offset::turn) *= 0.01;
     const Vec3d eye{50, 30, 40};
     constexpr int size = 8;
-    const ViewGeometry view{look_at(eye, Ball::centre, {0, 0, 1}).rotation.as<float>(), rotation_about({0.3, 0.2, 0.1}).as<float>(), eye.as<float>(), 45, 20, 20, 4, 4, size, size};
+    const ViewGeometry view{look_at(eye, Ball::centre, {0, 0, 1}).rotation.as<float>(),
+                            rotation_about({0.3, 0.2, 0.1}).as<float>(),
+                            eye.as<float>(),
+                            45,
+                            20,
+                            20,
+                            4,
+                            4,
+                            size,
+                            size};
     const Tensor photo = (at::rand({size * size, 4}) * 255).to(at::kByte);
     photo.select(1, 3).fill_(255);
     const std::vector<Quad<float>> background(Backdrops::side * Backdrops::side, {0.25F, 0.5F, 0.75F, 0});
-    const LossSettings settings{.softness = 2, .gloss = 0.75F, .noise = 0.03125F, .outlier = 0.5F, .shading = 0.5F, .empty_bonus = 0.01F, .weight = 1};
-    const TrainRaysOf<double> kernel{.lattice = ball.lattice(), .shared = data_of<double>(shared), .photos = {&view, data_of<int>(photo)}, .backdrops = {background.data()}, .settings = settings};
+    const LossSettings settings{.softness = 2,
+                                .gloss = 0.75F,
+                                .noise = 0.03125F,
+                                .outlier = 0.5F,
+                                .shading = 0.5F,
+                                .plain = 0.5F,
+                                .empty_bonus = 0.01F,
+                                .weight = 1};
+    const TrainRaysOf<double> kernel{.lattice = ball.lattice(),
+                                     .shared = data_of<double>(shared),
+                                     .photos = {&view, data_of<int>(photo)},
+                                     .backdrops = {background.data()},
+                                     .settings = settings};
 
     TensorSink sink{ball.values * 0, shared * 0};
     Oracle oracle(ball, shared, view, settings);
@@ -162,10 +202,12 @@ TEST(RayGradient, MatchesAutograd) {
         kernel.descend(Tile{}, pixel, jitter, 0, sink);
         const Ray<double> ray = ray_through(view, pixel);
         Path<double> path;
-        trace(kernel.lattice, refined(ray, view, kernel.shared + offset::of_view(0)), 0, settings.softness, jitter, true, path);
+        trace(kernel.lattice, refined(ray, view, kernel.shared + offset::of_view(0)), 0, settings.softness, jitter,
+              true, path);
         ASSERT_TRUE(path.valid);
         grazing += path.light > 0.05 && path.light < 0.95 ? 1 : 0;
-        total = total + oracle.loss(ray, path, photo[k].slice(0, 0, 3).to(at::kDouble) * (1.0F / 255), tensor_of({0.25, 0.5, 0.75}), TrainRays::radius_squared(view, pixel));
+        total = total + oracle.loss(ray, path, photo[k].slice(0, 0, 3).to(at::kDouble) * (1.0F / 255),
+                                    tensor_of({0.25, 0.5, 0.75}), TrainRays::radius_squared(view, pixel));
     }
     ASSERT_GT(grazing, 5);
     total.backward();
@@ -173,13 +215,22 @@ TEST(RayGradient, MatchesAutograd) {
     constexpr double tolerance = 1e-9;
     EXPECT_LT(relative_difference(sink.shared[offset::loss], total.detach()), tolerance);
     for (int channel = 0; channel < 4; ++channel) {
-        EXPECT_LT(relative_difference(sink.lattice.select(1, channel), oracle.values.grad().select(1, channel)), tolerance) << channel;
+        EXPECT_LT(relative_difference(sink.lattice.select(1, channel), oracle.values.grad().select(1, channel)),
+                  tolerance)
+            << channel;
     }
     const int of_view = offset::of_view(0);
-    for (const auto& [first, end] : {std::pair{offset::first_layer, offset::second_layer}, {offset::second_layer, offset::last_layer},
-                                     {offset::last_layer, offset::reflections}, {offset::reflections, offset::vignette}, {offset::vignette, offset::loss},
-                                     {of_view, of_view + offset::turn}, {of_view + offset::turn, of_view + offset::shift}, {of_view + offset::shift, of_view + offset::shift + 3}}) {
-        EXPECT_LT(relative_difference(sink.shared.slice(0, first, end), oracle.parameters.grad().slice(0, first, end)), tolerance) << first;
+    for (const auto& [first, end] : {std::pair{offset::first_layer, offset::second_layer},
+                                     {offset::second_layer, offset::last_layer},
+                                     {offset::last_layer, offset::reflections},
+                                     {offset::reflections, offset::vignette},
+                                     {offset::vignette, offset::loss},
+                                     {of_view, of_view + offset::turn},
+                                     {of_view + offset::turn, of_view + offset::shift},
+                                     {of_view + offset::shift, of_view + offset::shift + 3}}) {
+        EXPECT_LT(relative_difference(sink.shared.slice(0, first, end), oracle.parameters.grad().slice(0, first, end)),
+                  tolerance)
+            << first;
     }
 }
 

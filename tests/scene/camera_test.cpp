@@ -13,7 +13,8 @@ TEST(Camera, SeesTheSamePixelInTheRegionsFrameAndAtAnotherSize) {
     const auto vector = [&] { return Vec3d{any(random), any(random), any(random)}; };
     for (int round = 0; round < 100; ++round) {
         const Vec3d target = vector() * 1e6;
-        const Camera camera{{640, 480, 500, 510, 300, 250}, look_at(target + normalized(vector()) * 5.0, target, vector())};
+        const Camera camera{{640, 480, 500, 510, 300, 250},
+                            look_at(target + normalized(vector()) * 5.0, target, vector())};
         const Region region{{rotation_about(vector()), vector() * 1e6}};
         const Vec3d point = target + vector();
         const Vec3d pixel = camera.project(point);

@@ -30,7 +30,8 @@ inline double field_error(const SurfaceField& field) {
             const Vec3i point = brick.position * SurfaceField::side + Vec3i{k & 7, k >> 3 & 7, k >> 6};
             const Vec3f position = field.origin + point.as<float>() * field.voxel;
             if (std::abs(brick.distance[k]) > 0.5F || position.z < *region.ground + 0.1) continue;
-            sum += std::abs(synthetic::distance_in_region(shoot.shape, region, position) - brick.distance[k] * field.voxel);
+            sum += std::abs(synthetic::distance_in_region(shoot.shape, region, position) -
+                            brick.distance[k] * field.voxel);
             ++count;
         }
     }
@@ -47,7 +48,8 @@ inline double field_difference(const SurfaceField& a, const SurfaceField& b) {
     for (const SurfaceField::Brick& brick : a.bricks) {
         const auto other = others.find(key(brick.position));
         if (other == others.end()) continue;
-        for (int k = 0; k < SurfaceField::points_per_brick; ++k) sum += std::abs(brick.distance[k] - other->second->distance[k]);
+        for (int k = 0; k < SurfaceField::points_per_brick; ++k)
+            sum += std::abs(brick.distance[k] - other->second->distance[k]);
         count += SurfaceField::points_per_brick;
     }
     return count > 0 ? sum / count : HUGE_VAL;

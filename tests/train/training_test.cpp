@@ -68,7 +68,8 @@ TEST(Training, RefusesADamagedCheckpointAndThenTakesASoundOne) {
         if (round % 2 == 0) bytes.resize(at);
         if (round % 2 == 1) bytes[at] = static_cast<char>(bytes[at] ^ (1 << random() % 8));
         write_atomically(folder / "damaged", bytes);
-        EXPECT_THAT([&] { training.restore(folder / "damaged"); }, testing::ThrowsMessage<Error>(testing::HasSubstr("is damaged")));
+        EXPECT_THAT([&] { training.restore(folder / "damaged"); },
+                    testing::ThrowsMessage<Error>(testing::HasSubstr("is damaged")));
     }
     const SurfaceField before = training.surface();
     training.restore(folder / "sound");

@@ -1,0 +1,52 @@
+// The colour loss looks only a few voxels deep, so it cannot tell whether a thick lump should be there at all. This
+// term asks whether the next surface along the ray, or the background, would explain the pixel better.
+#pragma once
+
+#include "core/kernels/ray_loss.h"
+
+namespace gradina::kernels {
+
+struct SeeThroughSettings {
+    float weight;
+    // A surface that does better than what is behind it is pushed out, as if by at most this much. That answers
+    // chance matches, and fills dents in plain surfaces up to the outlines.
+    float support;
+};
+
+// Moves the `moving` lanes on through solid space until they are `clearance` out of it, or the ray ends.
+template <class F>
+GRADINA_INLINE F come_out(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, F along, F end, float clearance,
+                          Mask<F> moving) {
+    for (int steps = 0; steps < most_march_steps && any(moving); ++steps) {
+        const F distance = distance_at(lattice, find_place(lattice, ray.at(along) + Vec3<F>{0.5F, 0.5F, 0.5F}));
+        moving = both(moving, distance < clearance, along < end);
+        along = select(moving, along + max(clearance - distance, 1.0F), along);
+    }
+    return along;
+}
+
+// The gradient by an offset of the distance at the ray's first encounter.
+template <class F>
+GRADINA_INLINE F see_through(const LatticeOf<Real<F>>& lattice, const Real<F>* shared, const LossSettings& loss,
+                             const SeeThroughSettings& settings, const ViewGeometry& view, const Observation<F>& seen,
+                             const Segment<F>& front) {
+    const PathPoint<F>& last = front.points[front.count - 1];
+    const Mask<F> stopped = both(front.live, last.light < 0.1F, !seen.backdrop);
+    if (!any(stopped)) return 0.0F;
+    const F end = inside_box(seen.ray, lattice.extent()).to;
+    const F out = come_out(lattice, seen.ray, last.along, end, loss.softness + 1, stopped);
+    const Ray<F> onward{seen.ray.at(out), seen.ray.direction};
+    Path<F> behind;
+    trace(lattice, onward, 0.0F, loss.softness, F(0.5F), both(stopped, out < end), behind);
+
+    F advantage = behind.light * (ColourError<F>(seen.background - seen.colour, loss).value - loss.empty_bonus);
+    for (int k = -1; k < behind.count; ++k) {
+        const Segment<F>& segment = k < 0 ? front : behind.segments[k];
+        const Vec3<F> colour = colour_of(lattice, shared, loss.gloss, view, k < 0 ? seen.ray : onward, segment);
+        const F share = k < 0 ? F(-1.0F) : segment.light - segment.points[segment.count - 1].light;
+        advantage += ColourError<F>(scale(colour, seen.gain) - seen.colour, loss).value * share;
+    }
+    return select(both(stopped, behind.valid), min(advantage, settings.support) * settings.weight, 0.0F);
+}
+
+}  // namespace gradina::kernels
