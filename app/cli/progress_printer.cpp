@@ -50,8 +50,8 @@ void ProgressPrinter::print(const Snapshot& snapshot) {
         const StageStatus& status = snapshot.status(stage);
         if (!status.done || std::exchange(announced_[static_cast<std::size_t>(stage)], true)) continue;
         const bool earlier = status.seconds > since_start_.seconds();
-        print_line(formatted("{:<7}{} in {}{}", name_of(stage), earlier ? "was done" : "done",
-                             say_duration(status.seconds), describe_result(snapshot, stage)));
+        print_line(formatted("{:<7}done in {}{}{}", name_of(stage), say_duration(status.seconds),
+                             earlier ? " (earlier work included)" : "", describe_result(snapshot, stage)));
     }
     for (; notes_printed_ < snapshot.log->size(); ++notes_printed_) {
         if (const Note& note = (*snapshot.log)[notes_printed_]; !note.failure) print_line(note.text);
