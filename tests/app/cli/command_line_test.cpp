@@ -107,7 +107,7 @@ TEST_F(CommandLine, TakesAVideoToAMeshCloseToTheTrueShape) {
     }
     ASSERT_GT(counted, 2000);
     RecordProperty("error_px", formatted("{:.2f}", error / counted));
-    EXPECT_LT(error / counted, 3) << "the mean distance in pixels";
+    EXPECT_LT(error / counted, 1) << "the mean distance in pixels";
     EXPECT_GT(top, 0.85) << "the ball on top is there";
 
     const json report = read_json("r.json");
