@@ -8,6 +8,7 @@ namespace gradina::kernels {
 constexpr int points_per_segment = 7;
 constexpr int most_segments = 3;
 constexpr int most_march_steps = 400;
+constexpr float least_clearness = 1e-20F;  // to divide by
 
 // NeuS's sigmoid (Wang et al. 2021) as a smooth step that is exactly 0 and 1 beyond `softness` voxels from the
 // surface, so that a few points cover all of it.
@@ -26,7 +27,7 @@ struct Clearness {
 // The share of a ray that gets from one point to the next: one minus NeuS's opacity.
 template <class F>
 GRADINA_INLINE F passing(F clear_before, F clear_after) {
-    return min(clear_after / max(clear_before, 1e-6F), 1.0F);
+    return min(clear_after / max(clear_before, least_clearness), 1.0F);
 }
 
 template <class F>

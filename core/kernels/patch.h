@@ -25,8 +25,8 @@ template <class F>
 GRADINA_INLINE F grey_at(const Photos& photos, int view_index, F u, F v) {
     const ViewGeometry& view = photos.views[view_index];
     const Square<F> square(u - 0.5F, v - 0.5F, view.width, view.height);
-    const Quad<F> greys = gather_square(photos.greys + view_index * photos.pixels_per_view, square.first, view.width);
-    return square.blend(greys.x, greys.y, greys.z, greys.w);
+    const auto greys = gather_square(photos.greys + view_index * photos.pixels_per_view, square.first, view.width);
+    return square.template blend<F>(greys.x, greys.y, greys.z, greys.w);
 }
 
 template <class F>

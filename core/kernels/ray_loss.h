@@ -64,7 +64,7 @@ GRADINA_INLINE F opacity_backward(const Segment<F>& segment, const F* errors, fl
         const F light_before = i > 0 ? points[i - 1].light : segment.light;
         const F error = i > 0 ? (errors[i - 1] + errors[i]) * 0.5F : errors[0];
         const Mask<F> stops = points[i].light < light_before;
-        const F per_clear = 1.0F / max(clear_before, 1e-6F);
+        const F per_clear = 1.0F / max(clear_before, least_clearness);
         const F pass = select(stops, points[i].clear * per_clear, 1.0F);
         const F by_this = select(stops, light_before * (rest - error) * per_clear, 0.0F);
         by_offset += (by_clear + by_this) * Clearness<F>(points[i].sample.distance, softness).by_distance;

@@ -84,7 +84,11 @@ FramePair match_pair(const std::vector<Features>& features, int a, int b) {
     if (likely.matches.size() < least_matches) return {a, b};
     const auto [from, to] = positions(features, likely);
     std::vector<uchar> agrees;
-    if (cv::findFundamentalMat(from, to, cv::USAC_PROSAC, 1.5, 0.999, 800, agrees).empty()) return {a, b};
+    try {
+        if (cv::findFundamentalMat(from, to, cv::USAC_PROSAC, 1.5, 0.999, 800, agrees).empty()) return {a, b};
+    } catch (const cv::Exception&) {
+        return {a, b};  // USAC asserts when a degenerate pair leaves it no model
+    }
     FramePair pair{a, b};
     for (std::size_t i = 0; i < agrees.size(); ++i) {
         (agrees[i] != 0 ? pair.matches : pair.rejected).push_back(likely.matches[i]);

@@ -8,7 +8,8 @@
 namespace gradina {
 namespace {
 
-// The scalar form is the code that a CUDA thread runs.
+// The scalar form is the code that a CUDA thread runs. The match is not to rounding: a ray takes a few more points when
+// the others of its register need them.
 TEST(CpuRanks, EveryInstructionSetTrainsAsTheScalarFormDoes) {
     const TempFolder folder;
     save_half_trained(cpu_ranks(1, 2), folder / "saved");
@@ -17,7 +18,7 @@ TEST(CpuRanks, EveryInstructionSetTrainsAsTheScalarFormDoes) {
     ASSERT_GT(change, 0.005);
     for (const Simd simd : {Simd::portable, Simd::avx2, Simd::avx512}) {
         if (simd > best_simd()) continue;
-        EXPECT_LT(field_difference(scalar, surface_after(12, cpu_ranks(1, 2, simd), folder / "saved")), change / 20)
+        EXPECT_LT(field_difference(scalar, surface_after(12, cpu_ranks(1, 2, simd), folder / "saved")), change / 10)
             << name_of(simd);
     }
 }

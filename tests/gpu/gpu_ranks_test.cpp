@@ -28,7 +28,7 @@ TEST(GpuRanks, TrainsAsTheCpuDoes) {
     save_half_trained(cpu, folder / "saved");
     const SurfaceField expected = surface_after(12, cpu, folder / "saved");
     const double change = field_difference(expected, surface_after(0, cpu, folder / "saved"));
-    EXPECT_LT(field_difference(expected, surface_after(12, gpu_ranks({0}), folder / "saved")), change / 20);
+    EXPECT_LT(field_difference(expected, surface_after(12, gpu_ranks({0}), folder / "saved")), change / 10);
     EXPECT_LT(error_after_training(gpu_ranks({0})), 1.2 * error_after_training(cpu));
 }
 

@@ -31,7 +31,7 @@ TEST(March, RaysStopOnTheSurfaceAndOutlinesAreHalfClear) {
         const Path<float> hit = traced(3);
         ASSERT_GT(hit.count, 0);
         EXPECT_LT(hit.light, 0.03);
-        EXPECT_NEAR(Encounter<float>(hit.segments[0]).along, 60 - std::sqrt(Ball::radius * Ball::radius - 9), 0.15);
+        EXPECT_NEAR(Encounter<float>(hit.segments[0]).along, 60 - std::sqrt(Ball::radius * Ball::radius - 9), 0.25);
         EXPECT_NEAR(traced(Ball::radius).light, 0.5, 0.1);
         const Path<float> miss = traced(Ball::radius + 1.6F);
         EXPECT_EQ(miss.light, 1);

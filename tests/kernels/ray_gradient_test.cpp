@@ -103,7 +103,7 @@ private:
         Tensor light = fresh ? arriving * clear[0] : arriving;
         std::vector<Tensor> stopped{arriving - light};
         for (int i = 1; i < clear.size(0); ++i) {
-            const Tensor pass = clear[i] / clear[i - 1].clamp_min(1e-6F);
+            const Tensor pass = clear[i] / clear[i - 1].clamp_min(least_clearness);
             const Tensor next = pass.item<double>() < 1 ? light * pass : light;
             stopped.back() = stopped.back() + (light - next) / 2;
             stopped.push_back((light - next) / 2);
