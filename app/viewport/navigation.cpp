@@ -27,9 +27,9 @@ void Navigation::pan(const Region& region, double dx, double dy) {
     move(region, Vec3d{-dx, -dy, 0} * (distance / focal_over_height));
 }
 
-void Navigation::zoom(const Region& region, double steps) {
+void Navigation::zoom(const Region& region, double notches) {
     const double size = length(region.half_size);
-    distance = std::clamp(distance * std::pow(0.87, steps), size / 100, size * 100);
+    distance = std::clamp(distance * std::pow(0.87, notches), size / 100, size * 100);
 }
 
 void Navigation::look(const Region& region, double dx, double dy) {

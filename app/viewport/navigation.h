@@ -18,7 +18,7 @@ struct Navigation {
     // Movements are in heights of the viewport, with y down.
     void orbit(double dx, double dy);
     void pan(const Region& region, double dx, double dy);
-    void zoom(const Region& region, double steps);
+    void zoom(const Region& region, double notches);
 
     // Turns about the eye.
     void look(const Region& region, double dx, double dy);

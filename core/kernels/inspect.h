@@ -50,9 +50,7 @@ struct Resample {
 
     template <class F>
     GRADINA_INLINE void run(int brick, int first_point) const {
-        const Vec3<Int<F>> p = point_in_brick(count_from<F>(first_point));
-        const Vec3<F> position =
-            origins[brick].as<F>() + Vec3<F>{to_real<F>(p.x), to_real<F>(p.y), to_real<F>(p.z)} * F(spacing);
+        const Vec3<F> position = origins[brick].as<F>() + offset_in_brick<F>(first_point) * F(spacing);
         const Sample<F> sample = read(lattice, voxel_cell(lattice, find_place(lattice, position)));
         store(values + static_cast<std::ptrdiff_t>(brick) * quads_per_brick + first_point,
               Quad<F>{sample.albedo.x, sample.albedo.y, sample.albedo.z,
@@ -95,9 +93,7 @@ struct LightPoints {
 
     template <class F>
     GRADINA_INLINE void run(int brick, int first_point) const {
-        const Vec3<Int<F>> p =
-            point_in_brick(count_from<F>(first_point)) + (positions[brick] * brick_side).as<Int<F>>();
-        const Vec3<F> position{to_real<F>(p.x), to_real<F>(p.y), to_real<F>(p.z)};
+        const Vec3<F> position = brick_origin<F>(positions[brick]) + offset_in_brick<F>(first_point);
         Segment<F> segment;
         segment.count = 1;
         segment.light = 1.0F;

@@ -31,7 +31,7 @@ struct LatticeOf {
     const Quad<S>* values;  // `brick_quads` per slot
 
     [[nodiscard]] GRADINA_INLINE Vec3f extent() const {
-        return (bricks * brick_side - Vec3i{1, 1, 1}).template as<float>();
+        return (bricks * int{brick_side} - Vec3i{1, 1, 1}).template as<float>();
     }
 };
 using Lattice = LatticeOf<float>;
@@ -62,6 +62,18 @@ struct Sample {
 template <class I>
 GRADINA_INLINE Vec3<I> point_in_brick(I index) {
     return {index & 7, (index >> 3) & 7, index >> 6};
+}
+
+template <class F>
+GRADINA_INLINE Vec3<F> brick_origin(const Vec3i& place) {
+    return (place * int{brick_side}).as<float>().as<F>();
+}
+
+// Of the lanes' points from `first_point` on, from their brick's origin.
+template <class F>
+GRADINA_INLINE Vec3<F> offset_in_brick(int first_point) {
+    const Vec3<Int<F>> point = point_in_brick(count_from<F>(first_point));
+    return {to_real<F>(point.x), to_real<F>(point.y), to_real<F>(point.z)};
 }
 
 // Positions outside the lattice are moved onto its border.

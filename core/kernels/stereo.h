@@ -172,9 +172,7 @@ struct FuseDepths {
 
     template <class F>
     GRADINA_INLINE void run(int brick, int first_point) const {
-        const Vec3<Int<F>> p =
-            point_in_brick(count_from<F>(first_point)) + (positions[brick] * brick_side).as<Int<F>>();
-        const Vec3<F> position{to_real<F>(p.x), to_real<F>(p.y), to_real<F>(p.z)};
+        const Vec3<F> position = brick_origin<F>(positions[brick]) + offset_in_brick<F>(first_point);
         F sum = 0.0F;
         F total = 0.0F;
         F hidden = 0.0F;

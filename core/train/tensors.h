@@ -37,7 +37,8 @@ at::Tensor upload(const std::vector<T>& items, c10::Device device, at::ScalarTyp
 template <class T>
 std::vector<T> download(const at::Tensor& tensor) {
     const at::Tensor host = tensor.cpu().contiguous();
-    return {data_of<T>(host), data_of<T>(host) + host.nbytes() / sizeof(T)};
+    const std::span<const T> items(data_of<T>(host), host.nbytes() / sizeof(T));
+    return {items.begin(), items.end()};
 }
 
 inline at::Tensor zeros_on(c10::Device device, at::IntArrayRef shape, at::ScalarType type = at::kFloat) {

@@ -88,7 +88,7 @@ TEST_F(ImportPhotos, EachFormatOpens) {
     ffmpeg({"-i", input / "a.png", "-pix_fmt", "gray16be", input / "f.png"});
     const Capture capture = import_input();
     ASSERT_THAT(capture.frames, AllOf(SizeIs(6), Each(Field(&Frame::masked, false))));
-    for (int i = 0; i < 5; ++i) EXPECT_THAT(read_image(capture.photo_path(i)), IsMarkedPictureWithin(5)) << i;
+    for (int i = 0; i < 5; ++i) EXPECT_THAT(read_image(capture.photo_path(i)), is_marked_picture_within(5)) << i;
     EXPECT_EQ(read_image(capture.photo_path(5)).at(48, 52), (Rgba{128, 128, 128}));
 }
 
@@ -104,7 +104,7 @@ TEST_F(ImportPhotos, EveryOrientationComesUprightWithItsMask) {
     ASSERT_THAT(capture.frames, SizeIs(9));
     EXPECT_THAT(capture.lenses, SizeIs(1));
     for (int i = 0; i < 9; ++i) {
-        EXPECT_THAT(read_image(capture.photo_path(i)), IsMarkedPictureWithin(4)) << i;
+        EXPECT_THAT(read_image(capture.photo_path(i)), is_marked_picture_within(4)) << i;
         EXPECT_THAT(std::pair(level(capture, i, 20, 12), level(capture, i, 76, 12)), Pair(mask_ignored, mask_kept))
             << i;
     }
@@ -117,7 +117,7 @@ TEST_F(ImportPhotos, GivenCamerasDecideWhetherAPhotoIsTurned) {
     write_atomically(input / "images.txt", "1 1 0 0 0 0 0 0 1 a.jpg\n\n2 1 0 0 0 1 0 0 2 b.jpg\n\n");
     const Capture capture = import_input();
     EXPECT_EQ(read_image(capture.photo_path(0)).width, 64);
-    EXPECT_THAT(read_image(capture.photo_path(1)), IsMarkedPictureWithin(4));
+    EXPECT_THAT(read_image(capture.photo_path(1)), is_marked_picture_within(4));
 }
 
 TEST_F(ImportPhotos, EachSizeAndZoomHasALens) {
@@ -142,7 +142,7 @@ TEST_F(ImportPhotos, ClutterIsSkippedAndBrokenPhotosAreNamed) {
     const Capture capture = import_input();
     EXPECT_THAT(capture.frames, ElementsAre(Field(&Frame::name, "IMG_1.jpg"), Field(&Frame::name, "IMG_4.jpg")));
     EXPECT_THAT(capture.notes, ElementsAre(HasSubstr(R"("IMG_2.jpg", "IMG_3.jpg")")));
-    EXPECT_THAT(read_image(load_capture(capture.folder).photo_path(1)), IsMarkedPictureWithin(4));
+    EXPECT_THAT(read_image(load_capture(capture.folder).photo_path(1)), is_marked_picture_within(4));
     EXPECT_THAT(source_files({input}, {}), SizeIs(4));
 }
 

@@ -39,13 +39,13 @@ TEST_F(ImportVideo, ATaggedTurnIsUndone) {
          {std::pair("90", "transpose=clock"), {"180", "hflip,vflip"}, {"270", "transpose=cclock"}}) {
         film_marked(std::string(stored) + ",format=yuv420p", folder / "plain.mp4");
         ffmpeg({"-display_rotation", degrees, "-i", folder / "plain.mp4", "-c", "copy", clip});
-        EXPECT_THAT(read_image(import_input().photo_path(0)), IsMarkedPictureWithin(4)) << degrees;
+        EXPECT_THAT(read_image(import_input().photo_path(0)), is_marked_picture_within(4)) << degrees;
     }
 }
 
 TEST_F(ImportVideo, TheTaggedColourMatrixIsUsed) {
     film_marked("scale=out_color_matrix=bt709,format=yuv420p", clip);
-    EXPECT_THAT(read_image(import_input().photo_path(0)), IsMarkedPictureWithin(4));
+    EXPECT_THAT(read_image(import_input().photo_path(0)), is_marked_picture_within(4));
 }
 
 TEST_F(ImportVideo, HdrIsNotWashedOut) {

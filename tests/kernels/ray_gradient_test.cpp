@@ -69,7 +69,7 @@ public:
                 1 / (share.dot(slopes.select(2, 1).square().sum(1)).item<double>() / square(settings_.plain) + 1);
             const Tensor lit =
                 shade(with_gradient_times(share.matmul(slopes.select(2, 3)), settings_.shading * plainness),
-                      share.matmul(at::stack(points)).detach(), direction.detach());
+                      (origin + share.matmul(at::stack(points) - origin)).detach(), direction.detach());
             const Tensor errors = error((samples.slice(1, 0, 3) * lit[0] + lit[1]) * gain - colour);
             total = total + weight.dot(errors);
             light = left;

@@ -53,7 +53,7 @@ inline Image marked_picture(int width = 96, int height = 64) {
     return image;
 }
 
-MATCHER_P(IsMarkedPictureWithin, tolerance, "") {
+MATCHER_P(is_marked_picture_within, tolerance, "") {
     const Image expected = marked_picture();
     if (arg.width != expected.width || arg.height != expected.height) return false;
     for (const auto& [x, y] : {std::pair(20, 12), {76, 12}, {48, 52}}) {
