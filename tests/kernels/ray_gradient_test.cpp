@@ -166,7 +166,7 @@ TEST(RayGradient, MatchesAutograd) {
     const Vec3d eye{50, 30, 40};
     constexpr int size = 8;
     const ViewGeometry view{look_at(eye, Ball::centre, {0, 0, 1}).rotation.as<float>(),
-                            rotation_about({0.3, 0.2, 0.1}).as<float>(),
+                            {{0, 1, 0}, {0, 0, 1}, {1, 0, 0}},  // a turn that floats hold exactly
                             eye.as<float>(),
                             45,
                             20,
