@@ -13,10 +13,9 @@ namespace {
 // Waking a sleeping thread costs as much as a short loop, and a training step runs several back to back.
 template <class Done>
 void spin_briefly(const Done& done) {
-    constexpr double patience_seconds = 200e-6;
+    constexpr double patience_seconds = 2e-3;
     const Stopwatch waited;
-    while (!done() && waited.seconds() < patience_seconds) {
-    }
+    while (!done() && waited.seconds() < patience_seconds) std::this_thread::yield();
 }
 
 }  // namespace

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cstdlib>
+#include <numeric>
 
 #include "core/base/format.h"
+#include "core/base/stopwatch.h"
 #include "core/base/thread_pool.h"
 #include "core/cpu/loops.h"
 #include "core/train/rank.h"
@@ -63,12 +66,21 @@ public:
     }
 
     void descend(const Descent& descent, std::span<const Section> sections) override {
-        sums_.resize(sections.size());
-        for_each(static_cast<int>(sections.size()), [&](int k) {
+        const int count = static_cast<int>(sections.size());
+        sums_.resize(count);
+        seconds_.resize(count);
+        // The sections that were slowest last time go first, so that the threads finish together.
+        std::vector<int> order(count);
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::sort(order, std::greater(), [&](int k) { return seconds_[k]; });
+        for_each(count, [&](int turn) {
+            const int k = order[turn];
+            const Stopwatch watch;
             sums_[k].reset(descent.shared_count);
             loops_.descend(descent, sections[k], sums_[k]);
+            seconds_[k] = watch.seconds();
         });
-        for_each(pool_.size(), [&](int part) { gather_sums(descent, part); });
+        for_each(pool_.size(), [&](int part) { gather_sums(descent, sections, part); });
     }
 
     void update(const UpdateBricks& kernel, std::span<const Section> sections) override {
@@ -92,15 +104,18 @@ private:
     }
 
     // Each thread takes some of the targets, and the sections in order, so the sums do not depend on timing.
-    void gather_sums(const Descent& descent, int part) const {
+    void gather_sums(const Descent& descent, std::span<const Section> sections, int part) const {
         const int parts = pool_.size();
         const int first = descent.shared_count * part / parts;
         const int end = descent.shared_count * (part + 1) / parts;
+        const int low = part == 0 ? first_stored_slot * brick_quads
+                                  : sections[sections.size() * part / parts].first_owned * brick_quads;
+        const int high =
+            part + 1 == parts ? INT_MAX : sections[sections.size() * (part + 1) / parts].first_owned * brick_quads;
         for (const cpu::SectionSums& sums : sums_) {
             for (int k = first; k < end; ++k) descent.shared_gradient[k] += sums.shared_sums[k];
             for (const cpu::Spill& spill : std::span(sums.spills).first(sums.spill_count)) {
-                const std::uint64_t stripe = static_cast<unsigned>(spill.index / brick_quads) * 0x9e3779b9U;
-                if (static_cast<int>(stripe * parts >> 32) != part) continue;
+                if (spill.index < low || spill.index >= high) continue;
                 Quad<float>& sum = descent.lattice_gradient[spill.index];
                 sum = sum + Quad<float>{spill.value[0], spill.value[1], spill.value[2], spill.value[3]};
             }
@@ -111,6 +126,7 @@ private:
     Simd simd_;
     const cpu::Loops& loops_;
     std::vector<cpu::SectionSums> sums_;
+    std::vector<double> seconds_;  // that each section last took
 };
 
 }  // namespace

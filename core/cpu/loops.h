@@ -14,7 +14,7 @@ struct Spill {
 };
 
 // One section's gradient, apart from what goes straight into its own bricks. Only the loops' thread touches it.
-class SectionSums {
+class alignas(64) SectionSums {
 public:
     void reset(int shared_count);
 

@@ -107,11 +107,12 @@ GRADINA_INLINE Quad<Pack> collect_quads(const FourOf& four_of) {
 
 GRADINA_INLINE IntPack gather(const int* from, IntPack index) { return native::gather(from, index.v); }
 GRADINA_INLINE Pack gather(const float* from, IntPack index) {
-    return native::Floats(native::gather(reinterpret_cast<const int*>(from), index.v));
+    return native::Floats(gather(reinterpret_cast<const int*>(from), index).v);
 }
 GRADINA_INLINE Quad<Pack> gather(const Quad<float>* from, IntPack index) {
-    const LaneIndices indices(index);
-    return collect_quads([&](int lane) { return reinterpret_cast<const native::Four*>(from)[indices.at[lane]]; });
+    const LaneIndices halves(index + index);  // an address can scale an index by 8, but not by 16
+    const auto* start = reinterpret_cast<const double*>(from);
+    return collect_quads([&](int lane) { return *reinterpret_cast<const native::Four*>(start + halves.at[lane]); });
 }
 GRADINA_INLINE Quad<IntPack> gather(const Quad<int>* from, IntPack index) {
     const Quad<Pack> bits = gather(reinterpret_cast<const Quad<float>*>(from), index);
@@ -140,8 +141,10 @@ GRADINA_INLINE void for_each_lane(IntPack index, const Quad<Pack>& value, MaskPa
     for (; bits != 0; bits &= bits - 1) visit(indices.at[__builtin_ctz(bits)], quads[__builtin_ctz(bits)]);
 }
 GRADINA_INLINE void scatter_add(Quad<float>* to, IntPack index, const Quad<Pack>& value, MaskPack live) {
-    for_each_lane(index, value, live,
-                  [to](unsigned at, native::Four four) { reinterpret_cast<native::Four*>(to)[at] += four; });
+    auto* start = reinterpret_cast<double*>(to);
+    for_each_lane(index + index, value, live, [start](unsigned half, native::Four four) {
+        *reinterpret_cast<native::Four*>(start + half) += four;
+    });
 }
 GRADINA_INLINE void store(Quad<float>* to, const Quad<Pack>& value) {
     const LaneQuads quads(value);
