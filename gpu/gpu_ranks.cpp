@@ -22,6 +22,10 @@ public:
     [[nodiscard]] std::string name() const override { return name_; }
     [[nodiscard]] int sections() const override { return gpu::sections_per_step; }
 
+    void wait() override {
+        gpu::check(cudaSetDevice(device_), device_);
+        gpu::check(cudaStreamSynchronize(nullptr), device_);
+    }
     void run(const kernels::Kernel& kernel, int groups, int items) override { launch(kernel, groups, items); }
     void descend(const kernels::Descent& descent, std::span<const kernels::Section> sections) override {
         launch(descent, sections);

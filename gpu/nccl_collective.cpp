@@ -15,62 +15,86 @@ namespace {
 [[maybe_unused]] const int loopback_only = setenv("NCCL_SOCKET_IFNAME", "lo", 0);
 
 void check(ncclResult_t status) {
-    if (status != ncclSuccess && status != ncclInProgress) {
-        throw Error("The GPUs cannot exchange data ({}): try again with one GPU.", ncclGetErrorString(status));
-    }
+    if (status != ncclSuccess && status != ncclInProgress)
+        throw DeviceFault(formatted("it cannot exchange data ({})", ncclGetErrorString(status)));
 }
 
-// The communicator does not block, as only then can it be aborted safely.
+// The communicator does not block, as only then can it be aborted safely. Transfers have a stream of their own, with
+// priority, so that they run beside the ray kernel.
 class NcclCollective final : public Collective {
 public:
     NcclCollective(int device, int rank, int size, const ncclUniqueId& id, std::shared_ptr<std::atomic<bool>> aborted)
         : device_(device), rank_(rank), size_(size), id_(id), aborted_(std::move(aborted)) {}
     NcclCollective(const NcclCollective&) = delete;
     NcclCollective& operator=(const NcclCollective&) = delete;
-    ~NcclCollective() override { close(); }
+    ~NcclCollective() override {
+        if (stream_ == nullptr) return;
+        cudaSetDevice(device_);
+        close();
+        for (cudaEvent_t event : {ready_, done_}) cudaEventDestroy(event);
+        cudaStreamDestroy(stream_);
+    }
 
     [[nodiscard]] int rank() const override { return rank_; }
     [[nodiscard]] int size() const override { return size_; }
-
-    void all_reduce(std::span<float> v) override {
-        finish(ncclAllReduce(v.data(), v.data(), v.size(), ncclFloat, ncclSum, open(), nullptr));
-    }
-    void reduce(std::span<float> v, int root) override {
-        finish(ncclReduce(v.data(), v.data(), v.size(), ncclFloat, ncclSum, root, open(), nullptr));
-    }
-    void broadcast(std::span<float> v, int root) override {
-        finish(ncclBroadcast(v.data(), v.data(), v.size(), ncclFloat, root, open(), nullptr));
-    }
-    void abort() override {
-        *aborted_ = true;
-        close();
-    }
+    void abort() override { *aborted_ = true; }
 
 private:
-    // The ranks meet at their first exchange, each on its own thread.
-    ncclComm_t open() {
-        if (*aborted_) throw Cancelled();
-        gpu::check(cudaSetDevice(device_), device_);
-        if (communicator_ == nullptr) {
-            ncclConfig_t config = NCCL_CONFIG_INITIALIZER;
-            config.blocking = 0;
-            finish(ncclCommInitRankConfig(&communicator_, size_, id_, rank_, &config));
-        }
-        return communicator_;
+    void post(const Transfer& transfer) override {
+        open();
+        gpu::check(cudaEventRecord(ready_, nullptr), device_);
+        gpu::check(cudaStreamWaitEvent(stream_, ready_), device_);
+        check(ncclGroupStart());
+        if (const std::span<float> sum = transfer.sum; !sum.empty())
+            check(ncclAllReduce(sum.data(), sum.data(), sum.size(), ncclFloat, ncclSum, communicator_, stream_));
+        for (const auto& [peer, data] : transfer.out)
+            check(ncclSend(data.data(), data.size(), ncclFloat, peer, communicator_, stream_));
+        for (const auto& [peer, data] : transfer.in)
+            check(ncclRecv(data.data(), data.size(), ncclFloat, peer, communicator_, stream_));
+        check(ncclGroupEnd());
+        await_communicator();  // only then is the work on the stream
+        gpu::check(cudaEventRecord(done_, stream_), device_);
     }
 
-    // Waits by polling, so that another rank's failure is noticed.
-    void finish(ncclResult_t status) {
-        check(status);
-        for (;; std::this_thread::yield()) {
-            if (*aborted_) throw Cancelled();
-            check(ncclCommGetAsyncError(communicator_, &status));
-            check(status);
-            const cudaError_t stream = status == ncclInProgress ? cudaErrorNotReady : cudaStreamQuery(nullptr);
-            if (stream == cudaErrorNotReady) continue;
-            gpu::check(stream, device_);
-            return;
+    double complete(const Transfer& /*transfer*/) override {
+        gpu::check(cudaSetDevice(device_), device_);
+        while (cudaEventQuery(done_) == cudaErrorNotReady) poll();
+        float milliseconds = 0;
+        gpu::check(cudaEventElapsedTime(&milliseconds, ready_, done_), device_);
+        return milliseconds / 1000;
+    }
+
+    // The ranks meet at their first transfer, each on its own thread.
+    void open() {
+        if (*aborted_) throw Cancelled();
+        gpu::check(cudaSetDevice(device_), device_);
+        if (stream_ != nullptr) return;
+        int highest = 0;
+        gpu::check(cudaDeviceGetStreamPriorityRange(nullptr, &highest), device_);
+        for (cudaEvent_t* event : {&ready_, &done_}) gpu::check(cudaEventCreate(event), device_);
+        gpu::check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, highest), device_);
+        ncclConfig_t config = NCCL_CONFIG_INITIALIZER;
+        config.blocking = 0;
+        check(ncclCommInitRankConfig(&communicator_, size_, id_, rank_, &config));
+        await_communicator();
+    }
+
+    void await_communicator() {
+        while (poll() == ncclInProgress) {
         }
+    }
+
+    // All waits poll, so that another rank's failure is noticed.
+    ncclResult_t poll() {
+        if (*aborted_) {
+            close();
+            throw Cancelled();
+        }
+        ncclResult_t status = ncclSuccess;
+        check(ncclCommGetAsyncError(communicator_, &status));
+        check(status);
+        std::this_thread::yield();
+        return status;
     }
 
     void close() {
@@ -83,6 +107,9 @@ private:
     ncclUniqueId id_;
     std::shared_ptr<std::atomic<bool>> aborted_;
     ncclComm_t communicator_ = nullptr;
+    cudaStream_t stream_ = nullptr;
+    cudaEvent_t ready_ = nullptr;
+    cudaEvent_t done_ = nullptr;
 };
 
 }  // namespace

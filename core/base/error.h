@@ -1,4 +1,4 @@
-// The two exceptions that end a job. Bugs are asserted instead.
+// The exceptions that end a job. Bugs are asserted instead.
 #pragma once
 
 #include <stdexcept>
@@ -14,6 +14,12 @@ public:
     template <class... Args>
     explicit Error(std::format_string<Args...> format, Args&&... args)
         : std::runtime_error(formatted(format, std::forward<Args>(args)...)) {}
+};
+
+// One of a run's devices has failed, and the others may go on. The message is a clause, such as "it is out of memory".
+class DeviceFault : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
 };
 
 // The user asked the job to stop.

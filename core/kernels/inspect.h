@@ -13,9 +13,11 @@ struct Survey {
     // and the distance along the ray at which it does. w: 1 if the pixel shows the background, else 0.
     Quad<float>* findings;
     int items;
+    int first_view;
 
     template <class F>
-    GRADINA_INLINE void run(int view_index, int first_item) const {
+    GRADINA_INLINE void run(int group, int first_item) const {
+        const int view_index = first_view + group;
         const ViewGeometry& view = photos.views[view_index];
         const Blocks blocks(view, tile_side);
         const Int<F> block = count_from<F>(first_item);

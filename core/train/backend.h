@@ -21,6 +21,9 @@ public:
     // How many sections a step should have to keep the device busy.
     [[nodiscard]] virtual int sections() const = 0;
 
+    // Returns once the work asked for so far is done.
+    virtual void wait() {}
+
     // `items` is a multiple of lanes::bundle.
     virtual void run(const kernels::Kernel& kernel, int groups, int items) = 0;
 

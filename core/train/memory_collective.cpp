@@ -1,98 +1,108 @@
 #include <algorithm>
+#include <array>
+#include <cassert>
 #include <condition_variable>
 #include <mutex>
 
 #include "core/base/error.h"
+#include "core/base/stopwatch.h"
 #include "core/train/collective.h"
 
 namespace gradina {
 namespace {
 
-// A barrier that can be broken, and a place for each rank to show its buffer.
-class Meeting {
+// A copy of what one rank sends in one round, so that it need not wait for the others to read it.
+struct Mailbox {
+    std::vector<float> sum;
+    std::vector<std::vector<float>> by_peer;
+};
+
+class PostOffice {
 public:
-    explicit Meeting(int ranks) : buffers(ranks) {}
+    explicit PostOffice(int ranks) : boxes_(ranks), posted_(ranks) {}
 
-    void wait_for_all() {
-        std::unique_lock lock(mutex_);
-        const std::size_t round = arrivals_++ / buffers.size();
-        changed_.notify_all();
-        changed_.wait(lock, [&] { return broken_ || arrivals_ / buffers.size() > round; });
-        if (arrivals_ / buffers.size() == round) throw Cancelled();
-    }
+    [[nodiscard]] int size() const { return static_cast<int>(posted_.size()); }
 
-    void break_up() {
+    // Two are enough: a rank that posts has finished the round before, which all had posted after reading the last.
+    Mailbox& box(int rank, std::size_t round) { return boxes_[rank][round % 2]; }
+
+    void announce(int rank) {
         const std::scoped_lock lock(mutex_);
-        broken_ = true;
+        ++posted_[rank];
         changed_.notify_all();
     }
 
-    std::vector<float*> buffers;
+    void wait_for_all(std::size_t round) {
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return closed_ || std::ranges::min(posted_) > round; });
+        if (closed_) throw Cancelled();
+    }
+
+    void close() {
+        const std::scoped_lock lock(mutex_);
+        closed_ = true;
+        changed_.notify_all();
+    }
 
 private:
+    std::vector<std::array<Mailbox, 2>> boxes_;
     std::mutex mutex_;
     std::condition_variable changed_;
-    std::size_t arrivals_ = 0;
-    bool broken_ = false;
+    std::vector<std::size_t> posted_;
+    bool closed_ = false;
 };
 
 class MemoryCollective final : public Collective {
 public:
-    MemoryCollective(std::shared_ptr<Meeting> meeting, int rank) : meeting_(std::move(meeting)), rank_(rank) {}
+    MemoryCollective(std::shared_ptr<PostOffice> office, int rank) : office_(std::move(office)), rank_(rank) {}
 
     [[nodiscard]] int rank() const override { return rank_; }
-    [[nodiscard]] int size() const override { return static_cast<int>(meeting_->buffers.size()); }
-
-    void all_reduce(std::span<float> values) override {
-        share_work(values, [&](std::size_t first, std::size_t end) {
-            add_into(0, first, end);
-            copy_from(0, first, end);
-        });
-    }
-    void reduce(std::span<float> values, int root) override {
-        share_work(values, [&](std::size_t first, std::size_t end) { add_into(root, first, end); });
-    }
-    void broadcast(std::span<float> values, int root) override {
-        share_work(values, [&](std::size_t first, std::size_t end) { copy_from(root, first, end); });
-    }
-    void abort() override { meeting_->break_up(); }
+    [[nodiscard]] int size() const override { return office_->size(); }
+    void abort() override { office_->close(); }
 
 private:
-    // Each rank works on its own part of all the buffers.
-    template <class Work>
-    void share_work(std::span<float> values, const Work& work) {
-        if (size() == 1) return;
-        meeting_->buffers[rank_] = values.data();
-        meeting_->wait_for_all();
-        work(values.size() * rank_ / size(), values.size() * (rank_ + 1) / size());
-        meeting_->wait_for_all();
+    void post(const Transfer& transfer) override {
+        const Stopwatch watch;
+        Mailbox& box = office_->box(rank_, round_);
+        box.sum = std::vector(transfer.sum.begin(), transfer.sum.end());
+        box.by_peer = std::vector<std::vector<float>>(size());
+        for (const auto& [peer, data] : transfer.out)
+            box.by_peer[peer].insert(box.by_peer[peer].end(), data.begin(), data.end());
+        posting_seconds_ = watch.seconds();
+        office_->announce(rank_);
     }
 
-    void add_into(int root, std::size_t first, std::size_t end) const {
-        float* sum = meeting_->buffers[root];
-        for (const float* other : meeting_->buffers) {
-            if (other != sum) std::transform(sum + first, sum + end, other + first, sum + first, std::plus());
+    // Every rank adds in the same order, so all get the same bits.
+    double complete(const Transfer& transfer) override {
+        const Stopwatch watch;
+        office_->wait_for_all(round_);
+        std::ranges::fill(transfer.sum, 0.0F);
+        for (int peer = 0; peer < size(); ++peer)
+            std::ranges::transform(transfer.sum, office_->box(peer, round_).sum, transfer.sum.begin(), std::plus());
+        std::vector<std::size_t> taken(size());
+        for (const auto& [peer, data] : transfer.in) {
+            const std::vector<float>& sent = office_->box(peer, round_).by_peer[rank_];
+            assert(taken[peer] + data.size() <= sent.size());
+            std::copy_n(sent.data() + taken[peer], data.size(), data.begin());
+            taken[peer] += data.size();
         }
+        ++round_;
+        return posting_seconds_ + watch.seconds();
     }
 
-    void copy_from(int root, std::size_t first, std::size_t end) const {
-        const float* source = meeting_->buffers[root];
-        for (float* other : meeting_->buffers) {
-            if (other != source) std::copy(source + first, source + end, other + first);
-        }
-    }
-
-    std::shared_ptr<Meeting> meeting_;
+    std::shared_ptr<PostOffice> office_;
     int rank_;
+    std::size_t round_ = 0;
+    double posting_seconds_ = 0;
 };
 
 }  // namespace
 
 std::vector<std::unique_ptr<Collective>> make_memory_collectives(int ranks) {
-    const auto meeting = std::make_shared<Meeting>(ranks);
+    const auto office = std::make_shared<PostOffice>(ranks);
     std::vector<std::unique_ptr<Collective>> result;
     result.reserve(ranks);
-    for (int rank = 0; rank < ranks; ++rank) result.push_back(std::make_unique<MemoryCollective>(meeting, rank));
+    for (int rank = 0; rank < ranks; ++rank) result.push_back(std::make_unique<MemoryCollective>(office, rank));
     return result;
 }
 

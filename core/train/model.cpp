@@ -9,6 +9,13 @@ using namespace kernels;
 
 static_assert(SurfaceField::side == brick_side);
 
+TrainedModel TrainedModel::copied_to(c10::Device device) const {
+    TrainedModel copy{Bricks(bricks.frame(), bricks.stored().to(device), bricks.solid().to(device)),
+                      copy_on(device, shared), copy_on(device, backdrops)};
+    copy.bricks.values().copy_(bricks.values());
+    return copy;
+}
+
 Image TrainedModel::render(const ViewGeometry& view, const LossSettings& settings, Backend& backend) const {
     const int items = whole_bundles(view.width * view.height);
     const at::Tensor pixels = zeros_on(backend.device(), {items, 4});

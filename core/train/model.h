@@ -11,6 +11,8 @@ struct TrainedModel {
     at::Tensor shared;     // laid out as in core/kernels/parameters.h
     at::Tensor backdrops;  // laid out as kernels::Backdrops
 
+    [[nodiscard]] TrainedModel copied_to(c10::Device device) const;
+
     // Alpha is how much of each pixel the surface covers.
     [[nodiscard]] Image render(const kernels::ViewGeometry& view, const kernels::LossSettings& settings,
                                Backend& backend) const;

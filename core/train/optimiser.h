@@ -15,6 +15,12 @@ struct Optimiser {
     explicit Optimiser(const at::Tensor& values)
         : gradient(zeros_on(values.device(), values.sizes())), mean(gradient.clone()), variance(gradient.clone()) {}
 
+    [[nodiscard]] Optimiser copied_to(c10::Device device) const {
+        Optimiser copy = *this;
+        for (at::Tensor* part : {&copy.gradient, &copy.mean, &copy.variance}) *part = copy_on(device, *part);
+        return copy;
+    }
+
     // Follows a reordering of the values' rows.
     void take_rows(const at::Tensor& rows) {
         for (at::Tensor* part : {&gradient, &mean, &variance}) *part = part->index_select(0, rows);

@@ -29,16 +29,18 @@ at::Tensor clear_distances(const at::Tensor& findings, const PhotoSet& photos) {
 
 }  // namespace
 
-at::Tensor survey(const Bricks& bricks, const PhotoSet& photos, Backend& backend) {
+at::Tensor survey(const Bricks& bricks, const PhotoSet& photos, Backend& backend, const Exchange& exchange) {
     const int items = photos.most_blocks(tile_side);
     at::Tensor findings = zeros_on(backend.device(), {photos.count(), items, 4});
-    backend.run(Survey{bricks.on_device(), photos.on_device(), quads_of(findings), items}, photos.count(), items);
+    const auto [first, end] = exchange.own_views(photos.count());
+    backend.run(Survey{bricks.on_device(), photos.on_device(), quads_of(findings), items, first}, end - first, items);
+    exchange.share_views(findings);
     return findings;
 }
 
 SweepPlan::SweepPlan(const at::Tensor& findings, const PhotoSet& photos, const Bricks& bricks,
-                     std::optional<float> ground, int sections)
-    : end_slot_(bricks.slots()), sections_(sections) {
+                     std::optional<float> ground)
+    : end_slot_(bricks.slots()) {
     const at::Tensor all = findings.view({-1, 4});
     at::Tensor chosen = (all.select(1, 0) >= first_stored_slot).nonzero().flatten();
     if (chosen.numel() == 0) return;
@@ -66,25 +68,24 @@ SweepPlan::SweepPlan(const at::Tensor& findings, const PhotoSet& photos, const B
     slots_ = download<int>(slots.index_select(0, listed).to(at::kInt));
 }
 
-std::vector<Section> SweepPlan::stretch(double from, double to, int draws) const {
-    std::vector<Section> result;
-    result.reserve(sections_);
-    for (int k = 0; k < sections_; ++k) {
-        const int first_tile = std::min(tile_at(k + from), static_cast<int>(slots_.size()) - 1);
-        result.push_back({slot_at(k), slot_at(k + 1), slot_at(k + from), slot_at(k + to), first_tile,
-                          std::max(tile_at(k + to), first_tile + 1), draws});
+std::vector<Section> SweepPlan::stretch(double from, double to) const {
+    std::vector<Section> result(cuts_.size() - 1);
+    for (int k = 0; k < std::ssize(result); ++k) {
+        const int first_tile = std::min(tile_at(k, from), static_cast<int>(slots_.size()) - 1);
+        result[k] = {slot_at(k, 0),  slot_at(k, 1), slot_at(k, from),
+                     slot_at(k, to), first_tile,    std::max(tile_at(k, to), first_tile + 1)};
     }
     return result;
 }
 
-// A position is a section's number plus a fraction of it.
-int SweepPlan::tile_at(double position) const {
-    return static_cast<int>(position / sections_ * static_cast<double>(slots_.size()));
+int SweepPlan::tile_at(int section, double fraction) const {
+    return static_cast<int>(std::lerp(cuts_[section], cuts_[section + 1], fraction) *
+                            static_cast<double>(slots_.size()));
 }
 
-int SweepPlan::slot_at(double position) const {
-    if (position <= 0) return first_stored_slot;
-    const int tile = tile_at(position);
+int SweepPlan::slot_at(int section, double fraction) const {
+    if (section == 0 && fraction <= 0) return first_stored_slot;
+    const int tile = tile_at(section, fraction);
     return tile < std::ssize(slots_) ? slots_[tile] : end_slot_;
 }
 

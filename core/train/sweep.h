@@ -8,38 +8,40 @@
 #include <vector>
 
 #include "core/train/bricks.h"
+#include "core/train/exchange.h"
 #include "core/train/photo_set.h"
 
 namespace gradina {
 
-// What each tile of each view looks at, as kernels::Survey gives it: [view, tile, 4].
-at::Tensor survey(const Bricks& bricks, const PhotoSet& photos, Backend& backend);
+// What each tile of each view looks at, as kernels::Survey gives it: [view, tile, 4]. The ranks divide the views.
+at::Tensor survey(const Bricks& bricks, const PhotoSet& photos, Backend& backend, const Exchange& exchange);
 
 class SweepPlan {
 public:
     SweepPlan() = default;
     // `ground` is the ground's height in the lattice. It gets fewer rays than the subject.
-    SweepPlan(const at::Tensor& findings, const PhotoSet& photos, const Bricks& bricks, std::optional<float> ground,
-              int sections);
+    SweepPlan(const at::Tensor& findings, const PhotoSet& photos, const Bricks& bricks, std::optional<float> ground);
 
-    // The sections' work between two fractions of a sweep, with `draws` tiles in each.
-    [[nodiscard]] std::vector<kernels::Section> stretch(double from, double to, int draws) const;
+    // Where the sections begin and the last ends, as fractions of the list of tiles.
+    void cut(std::vector<double> cuts) { cuts_ = std::move(cuts); }
+
+    // The sections' work between two fractions of a sweep. Their draws are left for the ranks to fill in.
+    [[nodiscard]] std::vector<kernels::Section> stretch(double from, double to) const;
 
     [[nodiscard]] const kernels::Tile* tiles() const { return data_of<kernels::Tile>(tiles_); }
-    [[nodiscard]] int sections() const { return sections_; }
     [[nodiscard]] bool empty() const { return slots_.empty(); }
 
     // The area that is seen, in voxels squared, with the ground counting less.
     [[nodiscard]] double area() const { return area_; }
 
 private:
-    [[nodiscard]] int tile_at(double position) const;
-    [[nodiscard]] int slot_at(double position) const;
+    [[nodiscard]] int tile_at(int section, double fraction) const;
+    [[nodiscard]] int slot_at(int section, double fraction) const;
 
     at::Tensor tiles_;
     std::vector<int> slots_;  // of each tile
     int end_slot_ = 0;
-    int sections_ = 1;
+    std::vector<double> cuts_{0, 1};
     double area_ = 0;
 };
 

@@ -45,6 +45,10 @@ inline at::Tensor zeros_on(c10::Device device, at::IntArrayRef shape, at::Scalar
     return at::zeros(shape, at::TensorOptions(type).device(device));
 }
 
+inline at::Tensor copy_on(c10::Device device, const at::Tensor& tensor) {
+    return tensor.to(device, tensor.scalar_type(), false, true);
+}
+
 constexpr int whole_bundles(int items) { return (items + lanes::bundle - 1) / lanes::bundle * lanes::bundle; }
 
 }  // namespace gradina

@@ -2,34 +2,46 @@
 #pragma once
 
 #include "core/train/checkpoint.h"
-#include "core/train/optimiser.h"
-#include "core/train/rank.h"
+#include "core/train/exchange.h"
 #include "core/train/sweep.h"
 
 namespace gradina {
 
-// What one rank measured in one step.
 struct StepResult {
     int rays = 0;  // over all ranks
-    float loss = 0;
-    double all_reduce_seconds = 0;
-    double bytes_sent = 0;
+    int own_rays = 0;
+    float loss = 0;  // of this rank's rays
+};
+
+// Where a trainer stands within a level.
+struct SweepPosition {
+    int sweeps = 0;     // since the level began
+    double cursor = 0;  // the fraction of this sweep that is done
+    double travel = 0;  // how far the surface could have moved since the sweeps were planned, in voxels
+    unsigned seed = 0;
+};
+
+// All that a trainer hands over when the devices change.
+struct TrainerState {
+    TrainedModel model;
+    Optimiser brick_optimiser;
+    Optimiser shared_optimiser;
+    SweepPosition position;
 };
 
 // Every rank of a run must be given the same calls with the same arguments, each on its own thread.
 class Trainer {
 public:
-    // `sections` is how many of each step's sections a rank takes.
-    Trainer(const Scene& scene, Rank rank, int sections);
+    Trainer(const Scene& scene, Rank rank, Division division);
 
     void start(const LatticeFrame& frame, const Progress& progress);
     void restore(const TrainedModel& model);
+    void resume(const TrainerState& state);  // copies it to this rank's device
     void change_level(const LatticeFrame& frame);
-    StepResult step(double progress, int rays_per_batch);
+    StepResult step(const StepOrder& order);
 
-    // Brings every rank's copy of the bricks up to date.
-    void share_bricks();
-
+    [[nodiscard]] TrainerState state() const { return {model_, brick_optimiser_, shared_optimiser_, at_}; }
+    [[nodiscard]] Exchange& exchange() { return exchange_; }
     [[nodiscard]] const TrainedModel& model() const { return model_; }
     [[nodiscard]] const PhotoSet& photos() const { return photos_; }
     [[nodiscard]] const Rank& rank() const { return rank_; }
@@ -40,14 +52,15 @@ private:
     // Both return the survey that the plan was made from.
     at::Tensor begin_level();
     at::Tensor plan_sweeps();
+    void divide();
+    void descend(const StepSettings& settings, std::span<const kernels::Section> sections);
     void end_sweep();
     void follow_surface();
     void update(const StepSettings& settings, std::span<const kernels::Section> sections, int rays);
-    [[nodiscard]] at::Tensor rows_of_rank(const at::Tensor& per_slot, int rank) const;
 
     const Scene& scene_;
     Rank rank_;
-    int sections_;
+    Exchange exchange_;
     TrainedModel model_;
     PhotoSet photos_;
     at::Tensor sources_;
@@ -56,11 +69,7 @@ private:
     Optimiser shared_optimiser_;
     at::Tensor shared_rates_;
     at::Tensor shared_decays_;
-    int sweeps_ = 0;     // since the level began
-    double cursor_ = 0;  // the fraction of this sweep that is done
-    double travel_ = 0;  // how far the surface could have moved since the sweeps were planned, in voxels
-    unsigned seed_ = 0;
-    StepResult result_;
+    SweepPosition at_;
 };
 
 }  // namespace gradina

@@ -24,8 +24,9 @@ struct Training::State {
 
     State(const Scene& trained, const TrainOptions& asked, std::vector<Rank> ranks)
         : scene(trained), options(asked), threads(static_cast<int>(ranks.size())) {
-        const int sections = ranks.front().backend->sections();
-        for (Rank& rank : ranks) trainers.emplace_back(scene, std::move(rank), sections);
+        const Division division = Division::equal(ranks.front().backend->sections(), threads.size());
+        trainers.reserve(ranks.size());
+        for (Rank& rank : ranks) trainers.emplace_back(scene, std::move(rank), division);
     }
 
     // A rank that throws takes the others out of their exchanges with it; its own error is the one to report.
@@ -136,12 +137,16 @@ Iteration Training::step() {
     const double progress = s.course.totals.progress;
     if (s.needs_finer_lattice()) s.enter_level(level_at(progress));
     std::vector<StepResult> results(s.trainers.size());
-    s.on_each_rank(
-        [&](Trainer& trainer, int rank) { results[rank] = trainer.step(progress, s.options.rays_per_batch); });
+    s.on_each_rank([&](Trainer& trainer, int rank) {
+        results[rank] = trainer.step({progress, s.options.rays_per_batch, 1, trainer.exchange().division().shares});
+    });
     Iteration iteration{.seconds = watch.seconds(), .rays = results.front().rays, .loss = results.front().loss};
-    for (const StepResult& result : results) {
-        iteration.all_reduce_seconds += result.all_reduce_seconds / static_cast<double>(results.size());
-        iteration.bytes_sent += result.bytes_sent / static_cast<double>(results.size());
+    for (Trainer& trainer : s.trainers) {
+        const RankClock clock = trainer.exchange().take_clock();
+        iteration.all_reduce_seconds +=
+            (clock.in_steps.seconds + clock.otherwise.seconds) / static_cast<double>(results.size());
+        iteration.bytes_sent +=
+            (clock.in_steps.bytes_sent + clock.otherwise.bytes_sent) / static_cast<double>(results.size());
     }
     s.count(iteration);
     return iteration;
@@ -162,13 +167,14 @@ void Training::set_budget(Quality quality, std::optional<double> seconds) {
 }
 
 void Training::save(const std::filesystem::path& checkpoint) const {
-    state_->on_each_rank([](Trainer& trainer, int /*rank*/) { trainer.share_bricks(); });
+    state_->on_each_rank(
+        [](Trainer& trainer, int /*rank*/) { trainer.exchange().collect(trainer.model().bricks.values()); });
     save_checkpoint(checkpoint, {state_->course, state_->model()});
 }
 
 SurfaceField Training::surface() const {
     State& s = *state_;
-    s.on_each_rank([](Trainer& trainer, int /*rank*/) { trainer.share_bricks(); });
+    s.on_each_rank([](Trainer& trainer, int /*rank*/) { trainer.exchange().collect(trainer.model().bricks.values()); });
     return s.model().surface(s.geometry(in_region_frame(s.scene.views.front().camera, s.scene.region)), s.look(),
                              s.backend());
 }

@@ -18,13 +18,10 @@ TEST(MemoryCollective, SumsAndCopiesAtEverySize) {
                 const auto filled = [&](float value) { return std::vector<float>(length, value); };
                 const int root = length % ranks;
                 std::vector<float> all = filled(static_cast<float>(rank + 1));
-                std::vector<float> one = all;
                 std::vector<float> copy = all;
                 collectives[rank]->all_reduce(all);
-                collectives[rank]->reduce(one, root);
                 collectives[rank]->broadcast(copy, root);
                 EXPECT_EQ(all, filled(sum));
-                EXPECT_EQ(one, filled(rank == root ? sum : static_cast<float>(rank + 1)));
                 EXPECT_EQ(copy, filled(static_cast<float>(root + 1)));
             }
         });

@@ -1,0 +1,193 @@
+#include "core/train/exchange.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+
+namespace gradina {
+namespace {
+
+// A link of 4 GB/s moves 200 bytes while a fast GPU trains one ray, so this much hides behind the rays.
+constexpr double border_bytes_per_ray = 150;
+constexpr double border_bytes_per_step = 2.5e6;
+
+void add_to(Traffic& sum, const Traffic& more) {
+    sum = {sum.bytes_sent + more.bytes_sent, sum.seconds + more.seconds, sum.blocked_seconds + more.blocked_seconds};
+}
+
+std::span<float> words_of(const at::Tensor& tensor) {
+    return {data_of<float>(tensor), tensor.nbytes() / sizeof(float)};
+}
+
+}  // namespace
+
+Exchange::Exchange(const Rank& rank, Division division)
+    : backend_(*rank.backend), ranks_(*rank.collective), division_(std::move(division)) {}
+
+int Exchange::rays(const StepOrder& order) const {
+    int draws = 0;
+    for (int rank = 0; rank < ranks_.size(); ++rank)
+        draws += division_.draws(rank, order.rays_per_batch / lanes::bundle);
+    return draws * division_.sections * lanes::bundle * order.accumulation;
+}
+
+int Exchange::own_rays(const StepOrder& order) const {
+    return division_.draws(ranks_.rank(), order.rays_per_batch / lanes::bundle) * division_.sections * lanes::bundle *
+           order.accumulation;
+}
+
+std::vector<kernels::Section> Exchange::own(std::span<const kernels::Section> all, const StepOrder& order) const {
+    const auto first = all.begin() + division_.sections * ranks_.rank();
+    std::vector<kernels::Section> sections(first, first + division_.sections);
+    for (kernels::Section& section : sections)
+        section.draws = division_.draws(ranks_.rank(), order.rays_per_batch / lanes::bundle);
+    return sections;
+}
+
+void Exchange::begin_step(std::span<const kernels::Section> all, const StepOrder& order, const at::Tensor& values,
+                          const Optimiser& bricks, const Optimiser& shared) {
+    lap();
+    if (ranks_.size() == 1) return;
+    if (!late_gradient_.defined()) late_gradient_ = zeros_on(backend_.device(), shared.gradient.sizes());
+    Transfer transfer{floats_of(late_gradient_)};
+    border_.pack(all, values, bricks.gradient, transfer);
+    sweep_budget_ += std::min(border_bytes_per_ray * own_rays(order), border_bytes_per_step);
+    ++sweep_steps_;
+    clock_.packing += lap();
+    add_to(clock_.otherwise, ranks_.take_traffic());
+    ranks_.begin(std::move(transfer));
+    watch_.lap();
+}
+
+void Exchange::finish_step(const at::Tensor& values, const Optimiser& bricks, const Optimiser& shared) {
+    clock_.rays += lap();
+    if (ranks_.size() == 1) return;
+    ranks_.finish();
+    add_to(clock_.in_steps, ranks_.take_traffic());
+    watch_.lap();
+    border_.unpack(values, bricks.gradient);
+    const at::Tensor sum = std::exchange(late_gradient_, shared.gradient.clone());
+    shared.gradient.copy_(sum);
+    clock_.packing += lap();
+}
+
+void Exchange::end_sweep(const Optimiser& bricks) {
+    if (ranks_.size() == 1) return;
+    const bool other_batch = 2 * sweep_steps_ > 3 * steps_before_ || 3 * sweep_steps_ < 2 * steps_before_;
+    border_.end_sweep(bricks.gradient, std::exchange(sweep_budget_, 0), other_batch, ranks_);
+    steps_before_ = std::exchange(sweep_steps_, 0);
+}
+
+bool Exchange::take_shares(const StepOrder& order) {
+    return std::exchange(division_.shares, order.shares) != order.shares;
+}
+
+void Exchange::take_ownership(std::span<const kernels::Section> all, const at::Tensor& values,
+                              const Optimiser& bricks) {
+    settled_ = false;
+    bounds_ = {all.front().first_owned};
+    std::vector<int> owners(bounds_.front(), -1);
+    for (int rank = 0; rank < ranks_.size(); ++rank) {
+        bounds_.push_back(all[(rank + 1) * division_.sections - 1].end_owned);
+        owners.resize(bounds_.back(), rank);
+    }
+    if (ranks_.size() > 1) {
+        check_agreement();
+        if (!owners_.empty()) {
+            for (const at::Tensor& state : {values, bricks.mean, bricks.variance}) move_rows(owners, state);
+        }
+        border_ = Border(bounds_, ranks_.rank(), backend_.device());
+    }
+    owners_ = std::move(owners);
+    ++layouts_;
+    settled_ = true;
+}
+
+// Each rank builds its bricks and its plan for itself, and unlike GPUs might round a decision differently.
+void Exchange::check_agreement() const {
+    const at::Tensor first = upload(bounds_, backend_.device(), at::kInt);
+    ranks_.broadcast(words_of(first), 0);
+    if (download<int>(first) != bounds_) throw DeviceFault("it does not find the same surface as the first device");
+}
+
+void Exchange::move_rows(std::span<const int> owners, const at::Tensor& per_slot) const {
+    SlotsByPeer leaving(ranks_.size());
+    SlotsByPeer arriving(ranks_.size());
+    for (int slot = 0; slot < std::ssize(owners); ++slot) {
+        if (owners_[slot] < 0 || owners_[slot] == owners[slot]) continue;
+        if (owners_[slot] == ranks_.rank()) leaving[owners[slot]].push_back(slot);
+        if (owners[slot] == ranks_.rank()) arriving[owners_[slot]].push_back(slot);
+    }
+    Transfer transfer;
+    const Consignment out = Consignment::sent(per_slot, leaving, at::kFloat, transfer);
+    const Consignment in = Consignment::awaited(per_slot, arriving, at::kFloat, transfer);
+    ranks_.run(std::move(transfer));
+    per_slot.index_copy_(0, in.slots, in.rows);
+}
+
+void Exchange::share(const at::Tensor& values) {
+    if (ranks_.size() > 1) {
+        own_rows(values).copy_(own_rows(values).to(at::kHalf));  // as the others will have them
+        send_values(values, ranks_.size());
+    }
+    settled_ = false;
+}
+
+void Exchange::collect(const at::Tensor& values) const { send_values(values, 1); }
+
+// To the ranks below `readers`. Each round pairs the ranks off differently, so that little is held in between.
+void Exchange::send_values(const at::Tensor& values, int readers) const {
+    const int size = ranks_.size();
+    if (size == 1) return;
+    const at::Tensor ours = own_rows(values).to(at::kHalf);
+    for (int round = 1; round < size; ++round) {
+        const int to = (ranks_.rank() + round) % size;
+        const int from = (ranks_.rank() + size - round) % size;
+        const at::Tensor rows = ranks_.rank() < readers ? rows_of(from, values) : values.slice(0, 0, 0);
+        const at::Tensor theirs = zeros_on(values.device(), rows.sizes(), at::kHalf);
+        ranks_.run({{}, {{to, to < readers ? words_of(ours) : std::span<float>()}}, {{from, words_of(theirs)}}});
+        rows.copy_(theirs);
+    }
+}
+
+void Exchange::reorder(const at::Tensor& old_slots) {
+    std::vector<int> owners = download<int>(old_slots.to(at::kInt));
+    for (int& entry : owners) entry = owners_[entry];
+    owners_ = std::move(owners);
+}
+
+void Exchange::share_views(const at::Tensor& per_view) const {
+    const auto part_of = [&](int rank) {
+        const auto [first, end] = views_of(rank, static_cast<int>(per_view.size(0)));
+        return words_of(per_view.slice(0, first, end));
+    };
+    Transfer transfer;
+    for (int peer = 0; peer < ranks_.size(); ++peer) {
+        if (peer == ranks_.rank()) continue;
+        transfer.out.push_back({peer, part_of(ranks_.rank())});
+        transfer.in.push_back({peer, part_of(peer)});
+    }
+    ranks_.run(std::move(transfer));
+}
+
+RankClock Exchange::take_clock() {
+    add_to(clock_.otherwise, ranks_.take_traffic());
+    return std::exchange(clock_, {});
+}
+
+at::Tensor Exchange::rows_of(int rank, const at::Tensor& per_slot) const {
+    return per_slot.slice(0, bounds_[rank], bounds_[rank + 1]);
+}
+
+std::pair<int, int> Exchange::views_of(int rank, int count) const {
+    const std::vector<double> cuts = division_.cuts();
+    const auto view_at = [&](int k) { return static_cast<int>(std::lround(cuts[k * division_.sections] * count)); };
+    return {view_at(rank), view_at(rank + 1)};
+}
+
+double Exchange::lap() {
+    backend_.wait();
+    return watch_.lap();
+}
+
+}  // namespace gradina
