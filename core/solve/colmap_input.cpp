@@ -63,14 +63,16 @@ void fill_database(const std::filesystem::path& file, const Bundle& bundle, cons
     }
 
     constexpr int simple_radial = 2;
+    constexpr int simple_radial_fisheye = 8;
     constexpr int uncalibrated = 3;
     Database database(file);
     database.run("BEGIN");
     for (std::size_t i = 0; i < bundle.lenses.size(); ++i) {
         const Pinhole& lens = bundle.lenses[i].pinhole;
-        database.run(formatted("INSERT INTO cameras VALUES ({}, {}, {}, {}, ?, 1)", i + 1, simple_radial, lens.width,
-                               lens.height),
-                     std::array{lens.fx, lens.cx, lens.cy, bundle.lenses[i].k[0]});
+        database.run(
+            formatted("INSERT INTO cameras VALUES ({}, {}, {}, {}, ?, 1)", i + 1,
+                      bundle.lenses[i].fisheye ? simple_radial_fisheye : simple_radial, lens.width, lens.height),
+            std::array{lens.fx, lens.cx, lens.cy, bundle.lenses[i].k[0]});
     }
     for (std::size_t i = 0; i < bundle.shots.size(); ++i) {
         database.run(formatted("INSERT INTO images VALUES ({}, '{}', {})", i + 1, i, bundle.shots[i].lens + 1));
@@ -90,8 +92,9 @@ void write_text_model(const std::filesystem::path& folder, const Bundle& bundle)
     std::string cameras, images, points;
     for (std::size_t i = 0; i < bundle.lenses.size(); ++i) {
         const auto& [width, height, focal, unused, cx, cy] = bundle.lenses[i].pinhole;
-        cameras += formatted("{} RADIAL {} {} {} {} {} {} {}\n", i + 1, width, height, focal, cx, cy,
-                             bundle.lenses[i].k[0], bundle.lenses[i].k[1]);
+        cameras +=
+            formatted("{} {} {} {} {} {} {} {} {}\n", i + 1, bundle.lenses[i].fisheye ? "RADIAL_FISHEYE" : "RADIAL",
+                      width, height, focal, cx, cy, bundle.lenses[i].k[0], bundle.lenses[i].k[1]);
     }
     std::vector<std::string> sightings(bundle.shots.size());
     std::vector<int> counts(bundle.shots.size());

@@ -1,5 +1,6 @@
 #include "core/solve/placement.h"
 
+#include <algorithm>
 #include <atomic>
 #include <opencv2/core/mat.hpp>
 
@@ -95,35 +96,73 @@ Bundle refine(Bundle bundle, const Evidence& evidence, const Footage& footage, c
 struct Attempt {
     Bundle bundle;
     Diagnosis diagnosis;
+    std::size_t explained = 0;  // sightings, of every track
 
     [[nodiscard]] int worth() const { return diagnosis.fault.empty() ? bundle.placed() : 0; }
     [[nodiscard]] bool is_final() const { return diagnosis.hopeless || 10 * worth() >= 9 * std::ssize(bundle.shots); }
 };
 
+// Maps the frames from the lenses of `start`, and judges the result.
+Attempt attempt(const Footage& footage, Bundle start, const Evidence& evidence, const Effort& effort, bool plain_lens,
+                const fs::path& scratch, const Progress& progress) {
+    Bundle bundle = std::move(start);
+    if (!evidence.pairs.empty()) {
+        const std::vector<Track> tracks = thin_tracks(evidence.tracks, bundle, evidence.pairs, effort.mapped_per_frame);
+        bundle = map_frames(bundle, tracks, {effort.careful, plain_lens}, scratch, progress.part(0, 0.5));
+        bundle = refine(bundle, evidence, footage, scratch, progress.part(0.5, 1));
+    }
+    Bundle judged = bundle;  // on every track, not only those that it was fitted to
+    judged.triangulate(evidence.tracks, 1.5 * evidence.unit);
+    return {bundle, diagnose(judged, evidence), judged.errors().size()};
+}
+
+// Whether the lens squeezes the middle of the picture's far edge by over a twentieth, as a fisheye does.
+bool is_barrelled(const Lens& lens) {
+    const double reach = std::max(lens.pinhole.width, lens.pinhole.height) / (2 * lens.pinhole.fx);
+    return lens.project({reach, 0, 1}).x - lens.pinhole.cx < 0.95 * reach * lens.pinhole.fx;
+}
+
+// The barrelled lenses of an earlier try as fisheyes. With no such lens, all as those of an action camera.
+Bundle as_fisheyes(const Footage& footage, const Bundle& earlier) {
+    constexpr double radians_across = 2.4;  // from corner to corner
+    const bool known = std::ranges::any_of(earlier.lenses, is_barrelled);
+    Bundle bundle = as_imported(footage);
+    for (std::size_t i = 0; i < bundle.lenses.size(); ++i) {
+        if (known && !is_barrelled(earlier.lenses[i])) continue;
+        Pinhole& pinhole = bundle.lenses[i].pinhole;
+        pinhole.fx = pinhole.fy =
+            known ? earlier.lenses[i].pinhole.fx : std::hypot(pinhole.width, pinhole.height) / radians_across;
+        bundle.lenses[i].fisheye = true;
+    }
+    return bundle;
+}
+
 }  // namespace
 
 Bundle place_frames(const Footage& footage, const fs::path& scratch, const Progress& progress) {
-    Attempt best;
-    const auto attempt = [&](const Evidence& evidence, const Effort& effort, bool plain_lens, const Progress& part) {
-        Bundle bundle = as_imported(footage);
-        if (!evidence.pairs.empty()) {
-            const std::vector<Track> tracks =
-                thin_tracks(evidence.tracks, bundle, evidence.pairs, effort.mapped_per_frame);
-            bundle = map_frames(bundle, tracks, {effort.careful, plain_lens}, scratch, part.part(0, 0.5));
-            bundle = refine(bundle, evidence, footage, scratch, part.part(0.5, 1));
-        }
-        Bundle judged = bundle;  // on every track, not only those that it was fitted to
-        judged.triangulate(evidence.tracks, 1.5 * evidence.unit);
-        const Attempt result{bundle, diagnose(judged, evidence)};
-        if (result.worth() >= best.worth()) best = result;
-    };
     const bool is_video = footage.frame(0).clip >= 0;  // photos come first
     const Effort& quick = is_video ? for_video : footage.size() < 40 ? for_few_photos : for_photos;
-    attempt(gather_evidence(footage, quick, progress.part(0, 0.55)), quick, false, progress.part(0.55, 0.85));
+    const Bundle imported = as_imported(footage);
+    Evidence evidence = gather_evidence(footage, quick, progress.part(0, 0.55));
+    Attempt best = attempt(footage, imported, evidence, quick, false, scratch, progress.part(0.55, 0.8));
+    const auto try_again = [&](const Bundle& start, const Effort& effort, bool plain_lens, double from) {
+        return attempt(footage, start, evidence, effort, plain_lens, scratch, progress.part(from, from + 0.02));
+    };
+    const auto keep_if_no_worse = [&](Attempt result) {
+        if (result.worth() >= best.worth()) best = std::move(result);
+    };
+    if (std::ranges::any_of(best.bundle.lenses, is_barrelled)) {
+        Attempt fisheye = try_again(as_fisheyes(footage, best.bundle), quick, false, 0.8);
+        if (fisheye.worth() > best.worth() || fisheye.explained > best.explained) keep_if_no_worse(std::move(fisheye));
+    }
     if (!best.is_final()) {
-        const Evidence evidence = gather_evidence(footage, thorough, progress.part(0.85, 0.91));
-        attempt(evidence, thorough, true, progress.part(0.91, 0.93));
-        if (!best.is_final()) attempt(evidence, thorough, false, progress.part(0.93, 0.95));
+        evidence = gather_evidence(footage, thorough, progress.part(0.82, 0.89));
+        keep_if_no_worse(try_again(imported, thorough, true, 0.89));
+    }
+    if (!best.is_final()) keep_if_no_worse(try_again(imported, thorough, false, 0.91));
+    if (!best.is_final()) {
+        Attempt fisheye = try_again(as_fisheyes(footage, imported), thorough, false, 0.93);
+        if (fisheye.worth() > best.worth()) best = std::move(fisheye);
     }
     if (!best.diagnosis.fault.empty()) throw Error("{}", best.diagnosis.fault);
     return is_video ? fit_shutter(best.bundle, scratch, progress.part(0.95, 1)) : best.bundle;

@@ -109,6 +109,36 @@ exec "$REAL_COLMAP" "$@")");
     setenv("GRADINA_COLMAP", getenv("REAL_COLMAP"), 1);
 }
 
+TEST_F(Solve, AFisheyeIsNoticedAndTakenOut) {
+    const auto camera = [](int i) {  // 122 degrees from side to side
+        const Rigid closer{.translation = {0, 0, -0.4 * length(walk(i).centre())}};
+        return Camera{{320, 240, 150, 150, 160, 120}, closer * walk(i, 0.6).camera_from_world};
+    };
+    take_photos(14, [&](int i) {
+        const World figure = world_of(Shape::figure);
+        const Mat3f to_camera = camera(i).camera_from_world.rotation.as<float>();
+        const auto world = [&](const Vec3f& origin, const Vec3f& direction) {
+            const Vec3f ray = to_camera * direction;
+            const float side = std::hypot(ray.x, ray.y) + 1e-9F;
+            const float angle = side / ray.z;  // a fisheye's radius is the angle, where a pinhole's is its tangent
+            return figure(
+                origin,
+                Vec3f{ray.x / side * std::sin(angle), ray.y / side * std::sin(angle), std::cos(angle)} * to_camera);
+        };
+        return render(world, camera(i), 2);
+    });
+    solve();
+    const Scene scene = load_scene(solved);
+    ASSERT_THAT(scene.views, SizeIs(14));
+    EXPECT_NEAR(scene.views[0].camera.lens.fx, 150, 1.5);
+    expect_true_turns(scene, camera, 0.3);
+    const Image straight = render(world_of(Shape::figure), camera(0), 2);
+    double error = 0;
+    for (std::size_t i = 0; i < straight.pixels.size(); ++i)
+        error += std::abs(straight.pixels[i].g - scene.views[0].image.pixels[i].g);
+    EXPECT_LT(error / straight.pixels.size(), 5) << "the view is what a pinhole would have seen";
+}
+
 TEST_F(Solve, ATurntableIsNoticedAndItsBackdropMasked) {
     const auto camera = [](int i) {
         const Mat3d turn = rotation_about({0, 0, 2 * std::numbers::pi * i / 30});
