@@ -132,6 +132,13 @@ TEST_F(ImportPhotos, EachSizeAndZoomHasALens) {
     EXPECT_EQ(capture.lenses[2].pinhole.width, 2048);
 }
 
+// All that is exported is made from the frames, so a location cannot reach it.
+TEST_F(ImportPhotos, AFrameKeepsNoneOfItsPhotosTags) {
+    write_with_exif(input / "a.jpg", 1, 28);
+    ASSERT_THAT(read_file(input / "a.jpg"), HasSubstr("Exif"));
+    EXPECT_THAT(read_file(import_input().photo_path(0)), Not(HasSubstr("Exif")));
+}
+
 TEST_F(ImportPhotos, ClutterIsSkippedAndBrokenPhotosAreNamed) {
     for (const char* name : {".DS_Store", "._IMG_1.jpg", "Thumbs.db", "notes.txt", "IMG_2.jpg"})
         write_atomically(input / name, "text");

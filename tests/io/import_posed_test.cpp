@@ -74,8 +74,6 @@ TEST_F(ImportPosed, ColmapBinaryLoadsAlikeAndEveryCutIsAnError) {
 TEST_F(ImportPosed, AColmapErrorGivesFileAndLine) {
     write_model("1 PINHOLE 96 64 80 80 48 32", "# header\n7 0,7 0 0 0,7 1 2 3 1 a b.png");
     EXPECT_THAT(importing(), throws_saying("images.txt\", line 2: \"0,7\""));
-    write_model("1 THIN_PRISM_FISHEYE 96 64 80 80 48 32 0 0 0 0 0 0 0 0", image_line);
-    EXPECT_THAT(importing(), throws_saying("THIN_PRISM_FISHEYE is not supported"));
 }
 
 TEST_F(ImportPosed, TheLargestColmapModelIsUsed) {
@@ -87,11 +85,26 @@ TEST_F(ImportPosed, TheLargestColmapModelIsUsed) {
     EXPECT_THAT(capture.notes, has_note("sparse/0\" has 1 views and is not used"));
 }
 
-TEST_F(ImportPosed, ColmapDistortionIsKept) {
-    write_model("1 FULL_OPENCV 96 64 80 80 48 32 .1 .2 .01 .02 .3 .4 .5 .6", image_line);
-    EXPECT_EQ(import_input().lenses[0], (Lens{truth.lens, false, {.1, .2, .3, .4, .5, .6}, {.01, .02}}));
-    write_model("1 RADIAL_FISHEYE 96 64 80 48 32 .1 .2", image_line);
-    EXPECT_EQ(import_input().lenses[0], (Lens{truth.lens, true, {.1, .2}}));
+TEST_F(ImportPosed, EachColmapCameraModelKeepsItsDistortionOrIsRefusedByName) {
+    const std::pair<const char*, Lens> supported[] = {
+        {"SIMPLE_PINHOLE 96 64 80 48 32", {truth.lens}},
+        {"PINHOLE 96 64 80 80 48 32", {truth.lens}},
+        {"SIMPLE_RADIAL 96 64 80 48 32 .1", {truth.lens, false, {.1}}},
+        {"RADIAL 96 64 80 48 32 .1 .2", {truth.lens, false, {.1, .2}}},
+        {"OPENCV 96 64 80 80 48 32 .1 .2 .01 .02", {truth.lens, false, {.1, .2}, {.01, .02}}},
+        {"FULL_OPENCV 96 64 80 80 48 32 .1 .2 .01 .02 .3 .4 .5 .6",
+         {truth.lens, false, {.1, .2, .3, .4, .5, .6}, {.01, .02}}},
+        {"OPENCV_FISHEYE 96 64 80 80 48 32 .1 .2 .3 .4", {truth.lens, true, {.1, .2, .3, .4}}},
+        {"SIMPLE_RADIAL_FISHEYE 96 64 80 48 32 .1", {truth.lens, true, {.1}}},
+        {"RADIAL_FISHEYE 96 64 80 48 32 .1 .2", {truth.lens, true, {.1, .2}}}};
+    for (const auto& [camera, lens] : supported) {
+        write_model(formatted("1 {}", camera), image_line);
+        EXPECT_EQ(import_input().lenses[0], lens) << camera;
+    }
+    for (const char* name : {"FOV", "THIN_PRISM_FISHEYE", "RAD_TAN_THIN_PRISM_FISHEYE"}) {
+        write_model(formatted("1 {} 96 64 80 80 48 32 .9", name), image_line);
+        EXPECT_THAT(importing(), throws_saying(formatted(" {} is not supported", name)));
+    }
 }
 
 TEST_F(ImportPosed, EachSpellingOfTransformsGivesTheSameRays) {

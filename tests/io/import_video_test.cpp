@@ -1,4 +1,5 @@
 #include "core/base/files.h"
+#include "core/base/format.h"
 #include "core/io/frame_choice.h"
 #include "tests/support/importing.h"
 
@@ -49,12 +50,17 @@ TEST_F(ImportVideo, TheTaggedColourMatrixIsUsed) {
 }
 
 TEST_F(ImportVideo, HdrIsNotWashedOut) {
-    // The marked picture's red in BT.2020 under the HLG curve. Taken as it is stored, its red leads its green by 95.
-    ffmpeg({"-f", "lavfi", "-i", "color=0x9B3C27:96x64,format=rgb24", "-frames:v", "1", "-vf",
-            "scale=out_color_matrix=bt2020,format=yuv420p10le,setparams=color_trc=arib-std-b67:color_primaries=bt2020",
-            "-c:v", "ffv1", input / "hdr.mkv"});
-    const Rgba red = read_image(import_input().photo_path(0)).at(20, 12);
-    EXPECT_GT(red.r - red.g, 110);
+    // A strong red in BT.2020 under each curve. Taken as it is stored, its red leads its green by 95, or by 47.
+    for (const auto& [curve, stored, lead] :
+         {std::tuple("arib-std-b67", "0x9B3C27", 110), {"smpte2084", "0x794A3C", 90}}) {
+        ffmpeg(
+            {"-f", "lavfi", "-i", formatted("color={}:96x64,format=rgb24", stored), "-frames:v", "1", "-vf",
+             formatted("scale=out_color_matrix=bt2020,format=yuv420p10le,setparams=color_trc={}:color_primaries=bt2020",
+                       curve),
+             "-c:v", "ffv1", input / "hdr.mkv"});
+        const Rgba red = read_image(import_input().photo_path(0)).at(20, 12);
+        EXPECT_GT(red.r - red.g, lead) << curve;
+    }
 }
 
 TEST_F(ImportVideo, AStandstillAndAGapInTimeAddNoFrames) {

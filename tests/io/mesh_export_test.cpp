@@ -108,6 +108,16 @@ TEST_F(MeshExport, FbxStatesItsAxesAndHoldsItsMaps) {
         EXPECT_NE(read_file(folder / "unreal.fbx").find(picture), std::string::npos);
 }
 
+TEST_F(MeshExport, AGlbsMaterialIsMattAndWiredToItsMaps) {
+    write("a.glb");
+    const std::string glb = read_file(folder / "a.glb");
+    const std::string text = glb.substr(20, value_at<std::uint32_t>(glb, 12));
+    for (const char* part :
+         {R"("baseColorTexture":{"index":0})", R"("normalTexture":{"index":1})", R"("occlusionTexture":{"index":2})",
+          R"("metallicFactor":0)", R"("material":0)", "TANGENT"})
+        EXPECT_THAT(text, HasSubstr(part));
+}
+
 TEST_F(MeshExport, UnrealGetsAnInvertedGreen) {
     write("up.obj");
     write("down.obj", {.preset = ExportPreset::unreal});
