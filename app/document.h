@@ -36,6 +36,7 @@ public:
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
     [[nodiscard]] const Snapshot& state() const { return *state_; }
     [[nodiscard]] bool at_rest() const { return job_.at_rest(*state_); }
+    [[nodiscard]] bool loading() const { return !at_rest() && !state_->running && !state_->history; }
     [[nodiscard]] bool done(Stage stage) const { return state_->status(stage).done; }
     [[nodiscard]] Step step() const { return step_; }
 

@@ -39,6 +39,7 @@ Studio::Studio()
 
 Studio::~Studio() {
     close_project();
+    if (saving_preferences_.valid()) saving_preferences_.wait();
     save_preferences(preferences_);
     complaint_.clear();
     for (; !closing_.empty(); reap_closed()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
@@ -114,12 +115,22 @@ bool Studio::follow_document() {
     }
     const bool is_recent = !preferences_.recent.empty() && preferences_.recent.front() == document_->folder();
     if (!is_recent && state.capture) {
-        add_recent(preferences_, document_->folder());
-        save_preferences(preferences_);
-    } else if (!is_recent && !state.failure.empty() && document_->at_rest()) {
-        close_project();  // a capture that gave no frames leaves nothing to work on
+        remember_project();
+    } else if (!state.capture && !state.failure.empty() && document_->at_rest() &&
+               !exists(thumbnail_path(document_->folder()))) {
+        close_project();  // a capture that never gave frames leaves nothing to work on
     }
     return changed;
+}
+
+// A write waits for the disk, which the job may be keeping busy, so it has a thread of its own.
+void Studio::remember_project() {
+    add_recent(preferences_, document_->folder());
+    saving_preferences_ =
+        std::async(std::launch::async, [copy = preferences_, earlier = std::move(saving_preferences_)] {
+            if (earlier.valid()) earlier.wait();
+            save_preferences(copy);
+        });
 }
 
 void Studio::begin_opening() {
@@ -135,7 +146,7 @@ void Studio::finish_opening() {
     if (opening_->state().settings) {
         close_project();
         document_ = std::move(opening_);
-        workspace_ = std::make_unique<Workspace>(*document_, pictures_, browser_, preferences_);
+        workspace_ = std::make_unique<Workspace>(*document_, pictures_, browser_, preferences_, shaders_);
         notes_seen_ = 0;
         window_.set_title(document_->folder().stem().string() + " – Gradina");
     } else if (opening_->state().closed) {

@@ -34,6 +34,7 @@ private:
     bool follow_jobs();
     bool follow_document();
     bool reap_closed();
+    void remember_project();
     void begin_opening();
     void finish_opening();
     void close_project();
@@ -43,10 +44,12 @@ private:
 
     Preferences preferences_;
     Window window_;
+    Shaders shaders_;
     ui::Pictures pictures_;
     ui::FileBrowser browser_{preferences_.browsed};
     std::future<std::string> asked_machine_;
     std::string machine_;
+    std::future<void> saving_preferences_;
 
     std::vector<std::filesystem::path> to_open_;
     std::unique_ptr<Document> opening_;

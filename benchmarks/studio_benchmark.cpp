@@ -18,14 +18,15 @@ namespace fs = std::filesystem;
 constexpr int many_frames = 2000;
 constexpr int heavy_side = 1583;  // vertices along a square of five million faces
 constexpr int video_frames = 40;
-constexpr double training_seconds = 60;
+constexpr double training_seconds = 40;
 
 void print(std::string_view what, double value, std::string_view unit) {
     std::cout << formatted("{:<52}{:8.1f} {}\n", what, value, unit) << std::flush;
 }
 
 void print_longest_frame(Robot& robot, std::string_view when) {
-    print(formatted("Longest frame, {}", when), 1000 * std::exchange(robot.longest_frame, 0), "ms");
+    print(formatted("Longest frame, {}", when), 1000 * std::exchange(robot.longest_frame, 0),
+          formatted("ms ({:.1f} without waits for a core)", 1000 * std::exchange(robot.longest_own_frame, 0)));
 }
 
 void pass(Robot& robot, double seconds) {
@@ -108,7 +109,8 @@ std::shared_ptr<Mesh> heavy_mesh() {
 
 // No small capture gives such a mesh, so it is handed straight to the viewport's renderer.
 void time_heavy_mesh(const std::shared_ptr<const Solution>& solution) {
-    Renderer renderer;
+    const Shaders shaders;
+    Renderer renderer(shaders);
     Drawing drawing{.lens = {950, 440, 660, 660, 475, 220}, .solution = solution, .moving = true};
     drawing.surface = std::make_shared<Surface>(make_surface(heavy_mesh(), {}));
     double longest = 0;
@@ -129,7 +131,7 @@ void run(const fs::path& capture) {
     const VirtualScreen screen(1280, 720);
     setenv("GALLIUM_NOOP", "1", 1);
     Robot robot;
-    robot.longest_frame = 0;  // the first one loads the fonts
+    robot.longest_frame = robot.longest_own_frame = 0;  // the first one loads the fonts
     robot.drop(capture);
     robot.wait_until("the project", [&] { return robot.has_project(); });
     robot.document().draft.importing.frames = video_frames;

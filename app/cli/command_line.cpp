@@ -54,10 +54,14 @@ public:
                             [](Settings& s, auto use) { s.importing.mask_use = use; });
         add("--frames", "N", "How many frames to take from video (by the camera's motion)",
             [](Settings& s, Text name, Text value) { s.importing.frames = parse_count(name, value); });
-        add("--from", "TIME", "Where in each video to start",
-            [](Settings& s, Text name, Text value) { s.importing.from_seconds = parse_duration(name, value); });
-        add("--to", "TIME", "Where in each video to end",
-            [](Settings& s, Text name, Text value) { s.importing.to_seconds = parse_duration(name, value); });
+        add("--from", "TIME", "Where in each video to start", [](Settings& s, Text name, Text value) {
+            s.importing.from_seconds = parse_duration(name, value);
+            s.importing.trims.clear();
+        });
+        add("--to", "TIME", "Where in each video to end", [](Settings& s, Text name, Text value) {
+            s.importing.to_seconds = parse_duration(name, value);
+            s.importing.trims.clear();
+        });
     }
 
     void add_solving() {

@@ -24,6 +24,7 @@ void Request::amend(Settings& settings) const {
     settings.framing = saved.framing;
     settings.solving.switched_off = same_capture ? saved.solving.switched_off : std::vector<std::string>{};
     settings.solving.switched_on = same_capture ? saved.solving.switched_on : std::vector<std::string>{};
+    settings.importing.trims = same_capture ? saved.importing.trims : std::map<int, Trim>{};
     if (plan.last == Stage::mesh) settings.bake_onto.clear();  // it is asked for each time
     for (const auto& change : changes) change(settings);
 }

@@ -17,8 +17,6 @@ constexpr std::array<ui::Option, 4> kinds{{{"Object", "A thing that you walked r
 
 void draw_verdict(const Solution& solution) {
     ui::card(solution.verdict, solution.thin ? ui::colour::warning : ui::colour::good);
-    ui::fact("Placed",
-             formatted("{} of {}", say_count(std::ssize(solution.scene.views)), say_count(solution.total_views)));
     ui::fact("Way round", formatted("{:.0f}° of 360°", solution.coverage));
     ui::tooltip("What no camera faces cannot be reconstructed");
     if (solution.reprojection_error > 0) {
@@ -56,6 +54,7 @@ void draw_cameras_panel(Workspace& space) {
         draw_verdict(*solution);
     } else {
         ui::hint("Gradina works out where each frame was shot from.");
+        if (!document.state().failure.empty()) ui::card(document.state().failure, ui::colour::bad);
         const ui::ButtonStyle style{.width = ui::share_of_row(), .enabled = !document.state().running};
         if (ui::button("Find the cameras", "Only that, so that you can check the framing before training", style)) {
             document.run({Stage::import, Stage::solve});

@@ -7,6 +7,7 @@
 #include "app/widgets/controls.h"
 #include "app/wording.h"
 #include "core/base/format.h"
+#include "core/io/mesh_frame.h"
 
 namespace gradina {
 namespace {
@@ -24,27 +25,41 @@ constexpr std::array<ui::Option, 5> formats{
      {"STL", "The shape alone, for printing"}}};
 constexpr std::array extensions{".glb", ".obj", ".fbx", ".ply", ".stl"};
 
-constexpr std::array<ui::Option, 4> presets{{{"Blender", "Sets the axes, the units and the normal map's green channel"},
-                                             {"Unreal", "Sets the axes, the units and the normal map's green channel"},
-                                             {"Unity", "Sets the axes, the units and the normal map's green channel"},
+constexpr std::array<ui::Option, 4> presets{{{"Blender", "In metres, with the axes that Blender's importers expect"},
+                                             {"Unreal", "Z up, in centimetres, with a DirectX normal map"},
+                                             {"Unity", "Y up, in metres"},
                                              {"Print", "Z up, in millimetres"}}};
 
 constexpr std::array<ui::Option, 5> textures{
     {{"None", "Colour is kept at the vertices"}, {"1K"}, {"2K"}, {"4K"}, {"8K"}}};
 constexpr std::array texture_sizes{0, 1024, 2048, 4096, 8192};
 
-constexpr std::array<ui::Option, 5> detail_levels{{{"No LODs", "Only the one mesh"}, {"1"}, {"2"}, {"3"}, {"4"}}};
+constexpr const char* more_levels = "Levels of detail: further files, each with half the triangles of the one before";
+constexpr std::array<ui::Option, 5> detail_levels{
+    {{"No LODs", "Only the one mesh"}, {"1", more_levels}, {"2", more_levels}, {"3", more_levels}, {"4", more_levels}}};
+
+constexpr std::array<ui::Option, 3> camera_formats{
+    {{"No cameras", "Only the mesh is written"},
+     {"JSON", "Also write the cameras beside the mesh, in its frame, as a transforms.json for NeRF and splat tools"},
+     {"COLMAP", "Also write the cameras beside the mesh, in its frame, as a folder with a COLMAP model"}}};
+constexpr std::array camera_endings{"", ".transforms.json", ".colmap"};
+
+void draw_size(const Document& document, const Vec3f& size) {
+    ExportOptions options = document.draft.exporting;
+    if (options.frame == ExportFrame::input) return ui::fact("Size", "in the cameras' own units");
+    if (!options.metres_per_unit) options.metres_per_unit = document.framing().metres_per_unit;
+    ui::fact("Size", say_size(size.as<double>() * metres_per_unit_of(size, options)));
+    ui::tooltip("Width, depth and height");
+    if (!options.metres_per_unit) ui::hint("A stand-in: set the true size under Framing.");
+}
 
 void draw_summary(Document& document) {
     const Snapshot& state = document.state();
     if (state.asset) {
-        const Surface& asset = *state.asset;
-        const auto metres = document.draft.exporting.metres_per_unit ? document.draft.exporting.metres_per_unit
-                                                                     : document.framing().metres_per_unit;
-        ui::fact("Triangles", say_count(std::ssize(asset.mesh->faces)));
-        ui::fact("Size", metres ? say_size(asset.box.size().as<double>() * *metres) : "not set: see Framing");
-        ui::tooltip("Width, depth and height");
-        if (state.written) ui::card(formatted("Saved as {}", state.written->path.string()), ui::colour::good);
+        ui::fact("Triangles", say_count(std::ssize(state.asset->mesh->faces)));
+        draw_size(document, state.asset->box.size());
+        if (state.written)
+            ui::card(formatted("Saved as {}", state.written->path.filename().string()), ui::colour::good);
     } else if (state.running == Stage::mesh) {
         ui::fact("Making the mesh", formatted("{:.0f}%", std::floor(100 * state.fraction)));
         ui::hint(state.activity);
@@ -90,6 +105,10 @@ void draw_file_options(Workspace& space) {
     {
         const ui::Font font(14);
         ui::choose_index("format", formats, space.format);
+        if (!holds_textures(static_cast<MeshFormat>(space.format)))
+            ui::hint(static_cast<MeshFormat>(space.format) == MeshFormat::ply
+                         ? "PLY has vertex colours, and no textures."
+                         : "STL has no colour.");
         ui::choose("preset", presets, space.document.draft.exporting.preset);
     }
     ExportFrame& frame = space.document.draft.exporting.frame;
@@ -98,7 +117,8 @@ void draw_file_options(Workspace& space) {
                    "With its pivot under its base. Otherwise it keeps the cameras' own frame and units")) {
         frame = upright ? ExportFrame::upright : ExportFrame::input;
     }
-    ui::toggle("Write the cameras too", space.with_cameras, "As a transforms.json beside the mesh, in the same frame");
+    const ui::Font font(14);
+    ui::choose("cameras", camera_formats, space.cameras);
 }
 
 }  // namespace
@@ -109,7 +129,9 @@ void ask_to_export(Workspace& space) {
     space.browser.ask_to_save(
         "Export the mesh", suggestion.replace_extension(extensions[space.format]), [&space](const fs::path& path) {
             const fs::path cameras =
-                space.with_cameras ? fs::path(path).replace_extension(".transforms.json") : fs::path();
+                space.cameras == CameraFormat::none
+                    ? fs::path()
+                    : fs::path(path).replace_extension(camera_endings[static_cast<std::size_t>(space.cameras)]);
             space.document.run({Stage::mesh, Stage::mesh, Outputs{path, cameras}});
         });
 }

@@ -1,5 +1,6 @@
 // The capture's frames in a row, and one of them large. Only those in sight cost anything.
 #include <algorithm>
+#include <utility>
 
 #include "app/panels/frame_switches.h"
 #include "app/panels/workspace.h"
@@ -84,7 +85,8 @@ void draw_filmstrip(Workspace& space) {
     ImGui::Dummy({pitch * count, height});
     if (ImGui::IsWindowHovered() && ImGui::GetIO().MouseWheel != 0)
         ImGui::SetScrollX(ImGui::GetScrollX() - ImGui::GetIO().MouseWheel * pitch * 2);
-    if (obey_arrows(space, count)) ImGui::SetScrollX(pitch * (space.frame + 0.5F) - ImGui::GetWindowWidth() / 2);
+    if (std::exchange(space.reveal_frame, false) || obey_arrows(space, count))
+        ImGui::SetScrollX(pitch * (space.frame + 0.5F) - ImGui::GetWindowWidth() / 2);
     const int first = static_cast<int>(ImGui::GetScrollX() / pitch);
     const int last = std::min(count, first + static_cast<int>(ImGui::GetWindowWidth() / pitch) + 2);
     for (int i = first; i < last; ++i) draw_cell(space, i, {start + ImVec2{i * pitch, 0}, {pitch - px(6), height}});
@@ -96,6 +98,9 @@ void draw_photo_view(Workspace& space, const Area& area) {
     const Frame& frame = capture.frames[space.frame];
     const Pinhole& lens = capture.lenses[frame.lens].pinhole;
     const Area photo = ui::fit({area.corner + px(12, 12), area.size - px(24, 24)}, lens.width, lens.height);
+    ImGui::SetCursorScreenPos(photo.corner);
+    ImGui::Dummy(photo.size);
+    ui::landmark("Photo");
     const int side = photo.size.x > 1280 ? 2560 : 1280;
     const auto show = [&](const ui::PictureName& name) {
         const gl::Texture* texture = space.pictures.get(name);

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_inputs_listed = 4;
+constexpr std::size_t most_inputs_listed = 6;
 
 constexpr std::array<ui::Option, 2> mask_uses{{{"White is the subject", "Only what is white is reconstructed"},
                                                {"White is ignored", "For a hand, a passer-by or a watermark"}}};
@@ -26,35 +26,60 @@ void draw_picked_frame(Workspace& space, const Frame& frame) {
         ui::shortcut(ImGuiKey_X)) {
         switch_frame(space.document.draft.solving, frame, !is_on(space.document.draft.solving, frame));
     }
-    if (frame.clip < 0) return;
+}
 
+void draw_trim(Workspace& space, const Frame& frame) {
     ImportOptions& options = space.document.draft.importing;
-    const bool trimmed = options.from_seconds > 0 || options.to_seconds;
-    const std::string end = options.to_seconds ? formatted("{:.1f} s", *options.to_seconds) : "the end";
-    ui::heading("Trim");
+    const Trim before = options.trim_of(frame.clip);
+    Trim trim = before;
+    const bool trimmed = trim != Trim{};
+    const std::string end = trim.to ? formatted("{:.1f} s", *trim.to) : "the end";
+    ui::heading("Trim this clip");
     ui::fact(formatted("At {:.1f} s", frame.seconds),
-             trimmed ? formatted("using {:.1f} s to {}", options.from_seconds, end) : "using the whole clip");
+             trimmed ? formatted("using {:.1f} s to {}", trim.from, end) : "using the whole clip");
     const float width = ui::share_of_row(3);
     constexpr double margin = 1e-3;  // so that the frame itself stays in
     if (ui::button("Start here", "Leave out the video before this frame", {.width = width}))
-        options.from_seconds = std::max(0.0, frame.seconds - margin);
+        trim.from = std::max(0.0, frame.seconds - margin);
     ImGui::SameLine();
     if (ui::button("End here", "Leave out the video after this frame", {.width = width}))
-        options.to_seconds = frame.seconds + margin;
+        trim.to = frame.seconds + margin;
     ImGui::SameLine();
-    if (ui::button("Use all", "Take the trim away", {.width = width, .enabled = trimmed})) {
-        options.from_seconds = 0;
-        options.to_seconds.reset();
+    if (ui::button("Use all", "Take the trim away", {.width = width, .enabled = trimmed})) trim = {};
+    if (trim == before) return;
+    options.trims[frame.clip] = trim;
+    if (options.trims[frame.clip] == Trim{options.from_seconds, options.to_seconds}) options.trims.erase(frame.clip);
+}
+
+// Says whether it is to be taken out.
+bool draw_source(const fs::path& path, bool removable) {
+    const ui::Area row{ImGui::GetCursorScreenPos(), {ui::share_of_row(), ui::px(30)}};
+    if (!removable) {
+        ui::hint(path.filename().string());
+        ui::tooltip(path.string());
+        return false;
     }
+    const float width = ui::px(76);
+    ui::label({row.corner, row.size - ImVec2{width, 0}}, path.filename().string(), ui::colour::muted);
+    ImGui::SetCursorScreenPos({row.end().x - width, row.corner.y});
+    ImGui::PushID(path.c_str());
+    const bool clicked = ui::button("Remove", "Take it out of the project; the file stays. Trims are undone",
+                                    {ui::Emphasis::quiet, width});
+    ImGui::PopID();
+    return clicked;
 }
 
 void draw_sources(Workspace& space) {
     Settings& draft = space.document.draft;
     ui::heading("Capture");
-    for (std::size_t i = 0; i < std::min(most_inputs_listed, draft.inputs.size()); ++i)
-        ui::hint(draft.inputs[i].filename().string());
-    if (draft.inputs.size() > most_inputs_listed)
-        ui::hint(formatted("and {} more", draft.inputs.size() - most_inputs_listed));
+    const std::size_t unlisted = draft.inputs.size() - std::min(most_inputs_listed, draft.inputs.size());
+    if (unlisted > 0) ui::hint(formatted("{} files, and:", unlisted));
+    for (auto input = draft.inputs.begin() + unlisted; input != draft.inputs.end(); ++input) {
+        if (!draw_source(*input, draft.inputs.size() > 1)) continue;
+        draft.inputs.erase(input);
+        draft.importing.trims.clear();  // the clips are numbered anew
+        break;
+    }
     if (ui::button("Add a clip or photos…", "More of the same subject, to fill what is thinly covered",
                    {.width = ui::share_of_row()})) {
         space.browser.ask_to_open("Add a video, a photo or a folder of photos", [&draft](const fs::path& path) {
@@ -94,6 +119,7 @@ void draw_frames_panel(Workspace& space) {
             formatted("{} of {} frames are switched on.", say_count(used), say_count(std::ssize(capture->frames))));
         for (const std::string& note : capture->notes) ui::card(note, ui::colour::warning);
         draw_picked_frame(space, capture->frames[space.frame]);
+        if (capture->frames[space.frame].clip >= 0) draw_trim(space, capture->frames[space.frame]);
     } else {
         ui::hint("Gradina picks sharp frames, well spread round the subject.");
     }

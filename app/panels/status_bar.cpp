@@ -19,7 +19,8 @@ void draw_status_bar(const Workspace& space, const ui::Area& area) {
     line.size.x -= devices_width + px(24);
     if (!state.running) {
         const bool logged = space.remark.empty() && !state.log->empty();
-        ui::label(line, logged ? state.log->back().text : space.remark, colour::muted);
+        const std::string& said = logged ? state.log->back().text : space.remark;
+        ui::label(line, space.document.loading() ? "Loading the earlier work…" : said, colour::muted);
         return;
     }
     ui::progress_bar({{line.corner.x, line.centre().y - px(2.5F)}, px(140, 5)}, state.fraction);

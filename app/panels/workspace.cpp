@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 
 #include "app/widgets/controls.h"
@@ -21,6 +22,21 @@ constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFla
 constexpr std::array<ui::Option, 3> tabs{{{"Filmstrip", "The frames that were chosen from the capture"},
                                           {"Plots", "How training is going, and how fast"},
                                           {"Log", "All that Gradina has had to say"}}};
+
+void follow_capture(Workspace& space) {
+    const auto& capture = space.document.state().capture;
+    if (!capture) return;
+    if (const auto before = std::exchange(space.capture_drawn, capture); before && before != capture) {
+        const Frame& picked = before->frames[space.frame];
+        const auto unlikeness = [&](const Frame& frame) {
+            return std::tuple(frame.name != picked.name, frame.clip != picked.clip,
+                              std::abs(frame.seconds - picked.seconds));
+        };
+        space.frame =
+            static_cast<int>(std::ranges::min_element(capture->frames, {}, unlikeness) - capture->frames.begin());
+        space.reveal_frame = true;
+    }
+}
 
 void draw_side(Workspace& space) {
     constexpr std::array panels{draw_frames_panel, draw_cameras_panel, draw_framing_panel, draw_training_panel,
@@ -98,7 +114,8 @@ void draw_dock(Workspace& space) {
 }  // namespace
 
 Wanted Workspace::draw() {
-    if (const auto& capture = document.state().capture) frame = std::min<int>(frame, capture->frames.size() - 1);
+    follow_capture(*this);
+    if (document.state().running) remark.clear();
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     animating = false;
     const float gap = px(3);

@@ -15,14 +15,16 @@ namespace gradina {
 enum class Wanted { nothing, open, sample, close, quit };
 
 enum class DockTab { frames, plots, log };
+enum class CameraFormat { none, json, colmap };
 
 struct Workspace {
     Workspace(Document& open_document, ui::Pictures& shared_pictures, ui::FileBrowser& shared_browser,
-              Preferences& shared_preferences)
+              Preferences& shared_preferences, const Shaders& shaders)
         : document(open_document),
           pictures(shared_pictures),
           browser(shared_browser),
-          preferences(shared_preferences) {}
+          preferences(shared_preferences),
+          viewport(shaders) {}
 
     Wanted draw();
 
@@ -36,9 +38,11 @@ struct Workspace {
     DockTab tab = DockTab::frames;
     Step step_drawn = Step::frames;
     int frame = 0;  // the one picked in the filmstrip
+    std::shared_ptr<const Capture> capture_drawn;
+    bool reveal_frame = false;  // the filmstrip is to scroll to it
     bool show_masks = true;
     int format = 0;
-    bool with_cameras = false;
+    CameraFormat cameras = CameraFormat::none;
     std::string typed_length;
     std::string remark;  // shown in the status bar while nothing runs
 };

@@ -45,6 +45,20 @@ void Navigation::frame(const Vec3d& centre, double radius) {
     distance = radius * std::hypot(1.0, 2 * focal_over_height);
 }
 
+void Navigation::frame_box(const Region& region, const Vec3d& centre, const Vec3d& half_size, double aspect) {
+    constexpr double share_filled = 0.92;
+    const Mat3d camera_from_region = camera_from_world(region).rotation * transposed(region.region_from_world.rotation);
+    const double depth_per_height = 2 * focal_over_height * std::min(aspect, 1.0) / share_filled;
+    pivot = inverse(region.region_from_world) * centre;
+    distance = length(region.half_size) / 100;
+    for (int i = 0; i < 8; ++i) {
+        const Vec3d corner =
+            camera_from_region * scale(half_size, Vec3d(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1));
+        distance =
+            std::max(distance, depth_per_height * std::max(std::abs(corner.x) / aspect, std::abs(corner.y)) - corner.z);
+    }
+}
+
 void Navigation::place(const Region& region, const Vec3d& eye, const Vec3d& target) {
     const Vec3d back = region.region_from_world.rotation * (eye - target);
     pivot = target;

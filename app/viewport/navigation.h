@@ -29,6 +29,9 @@ struct Navigation {
     // Backs off until a sphere fills the view.
     void frame(const Vec3d& centre, double radius);
 
+    // Backs off until a box in the region's frame fills a view that is `aspect` times as wide as it is high.
+    void frame_box(const Region& region, const Vec3d& centre, const Vec3d& half_size, double aspect);
+
     // Puts the eye there, facing the target, which becomes the pivot.
     void place(const Region& region, const Vec3d& eye, const Vec3d& target);
 };

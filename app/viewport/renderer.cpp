@@ -83,9 +83,9 @@ void Renderer::aim(const gl::Program& program, const Region& frame) const {
 
 void Renderer::draw_grid() const {
     const Region& region = drawing_.region;
-    aim(grid_program_, region);
-    grid_program_.set("height", region.ground.value_or(-region.half_size.z));
-    grid_program_.set("reach", 3 * length(drawing_.solution->scene.region.half_size));
+    aim(shaders_.grid, region);
+    shaders_.grid.set("height", region.ground.value_or(-region.half_size.z));
+    shaders_.grid.set("reach", 3 * length(drawing_.solution->scene.region.half_size));
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     glBindVertexArray(no_vertices_.id());
@@ -96,10 +96,10 @@ void Renderer::draw_grid() const {
 void Renderer::draw_points() const {
     const Scene& scene = drawing_.solution->scene;
     const Rigid region_from_model = drawing_.region.region_from_world * inverse(scene.region.region_from_world);
-    aim(points_program_, scene.region);
-    points_program_.set("region_from_model", region_from_model.rotation);
-    points_program_.set("origin_in_region", region_from_model.translation);
-    points_program_.set("half_size", drawing_.region.half_size);
+    aim(shaders_.points, scene.region);
+    shaders_.points.set("region_from_model", region_from_model.rotation);
+    shaders_.points.set("origin_in_region", region_from_model.translation);
+    shaders_.points.set("half_size", drawing_.region.half_size);
     glPointSize(drawing_.point_size);
     glBindVertexArray(points_.id());
     glDrawArrays(GL_POINTS, 0, std::ssize(scene.points));
@@ -107,20 +107,20 @@ void Renderer::draw_points() const {
 
 void Renderer::draw_surface() const {
     const Surface& surface = *shown_->surface();
-    aim(surface_program_, surface.region);
-    surface_program_.set("shading", static_cast<int>(drawing_.shading));
-    surface_program_.set("centre", surface.box.centre().as<double>());
-    surface_program_.set("radius", length(surface.box.size()) / 2.0);
-    surface_program_.set("is_edge", 0);
+    aim(shaders_.surface, surface.region);
+    shaders_.surface.set("shading", static_cast<int>(drawing_.shading));
+    shaders_.surface.set("centre", surface.box.centre().as<double>());
+    shaders_.surface.set("radius", length(surface.box.size()) / 2.0);
+    shaders_.surface.set("is_edge", 0);
     if (drawing_.solution->scene.kind == SceneKind::indoor) glEnable(GL_CULL_FACE);  // to look in through the near wall
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(drawing_.shading == Shading::wire ? 1 : 0, 1);
-    shown_->draw(surface_program_, drawing_.moving);
+    shown_->draw(shaders_.surface, drawing_.moving);
     glDisable(GL_POLYGON_OFFSET_FILL);
     if (drawing_.shading == Shading::wire) {
-        surface_program_.set("is_edge", 1);
+        shaders_.surface.set("is_edge", 1);
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-        shown_->draw(surface_program_, drawing_.moving);
+        shown_->draw(shaders_.surface, drawing_.moving);
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     }
     glDisable(GL_CULL_FACE);

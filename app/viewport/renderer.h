@@ -25,8 +25,17 @@ struct Drawing {
     friend bool operator==(const Drawing&, const Drawing&) = default;
 };
 
+// Compiling them is slow, so it is done once, before the first frame.
+struct Shaders {
+    gl::Program grid{"grid"};
+    gl::Program points{"points"};
+    gl::Program surface{"surface"};
+};
+
 class Renderer {
 public:
+    explicit Renderer(const Shaders& shaders) : shaders_(shaders) {}
+
     // A surface that is still being sent shows as the one before it.
     const gl::Texture& draw(const Drawing& drawing);
 
@@ -44,9 +53,7 @@ private:
     void draw_surface() const;
     [[nodiscard]] double near_plane() const;
 
-    gl::Program grid_program_{"grid"};
-    gl::Program points_program_{"points"};
-    gl::Program surface_program_{"surface"};
+    const Shaders& shaders_;
     gl::VertexArray no_vertices_;
     gl::VertexArray points_;
     gl::Buffer point_buffer_;

@@ -51,7 +51,7 @@ void Viewport::draw(Document& document, ui::Pictures& pictures, const ui::Area& 
     const bool hovered = ImGui::IsItemHovered();
     const bool clicked = released && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
                          ImGui::GetIO().MouseDragMaxDistanceSqr[0] < px(4) * px(4);
-    follow(document);
+    follow(document, area);
     steer(document, area);
     obey_keys(document);
     if (hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !through) {
@@ -70,6 +70,8 @@ void Viewport::draw(Document& document, ui::Pictures& pictures, const ui::Area& 
         draw_framing(document, canvas, clicked);
     } else if (step_ == Step::cameras || mode == Mode::photo) {
         draw_cameras(document, canvas, hovered, clicked);
+    } else {
+        draw_awaited(document, area);
     }
     if (const auto direction = draw_axes(canvas)) look_along(document, *direction);
     draw_toolbar(document, area);
@@ -173,6 +175,19 @@ void Viewport::draw_cameras(const Document& document, const Canvas& canvas, bool
         draw_frusta(canvas, solution_->scene, document.framing().region, hovered && !moving_);
     draw_caption(canvas.area, pointed ? solution_->scene.views[*pointed].name : "Click a camera to look through it");
     if (pointed && clicked) through = pointed;
+}
+
+// Says why the picture is not yet the one that was asked for.
+void Viewport::draw_awaited(const Document& document, const ui::Area& area) const {
+    const Snapshot& state = document.state();
+    if (step_ == Step::mesh && state.running == Stage::mesh && !state.asset) {
+        draw_caption(area, "The surface as trained. The finished mesh is on its way");
+    } else if (!state.surface) {
+        const bool coming = state.history || state.running == Stage::train || document.loading();
+        draw_caption(area, coming ? "The surface is on its way…" : "The surface appears here once training starts");
+    } else if (mode == Mode::coverage && state.surface->views.empty()) {
+        draw_caption(area, "Counting the photos that see each spot…");
+    }
 }
 
 void Viewport::draw_toolbar(const Document& document, const ui::Area& area) {

@@ -17,6 +17,8 @@ enum class Tool { box, level, measure };
 
 class Viewport {
 public:
+    explicit Viewport(const Shaders& shaders) : renderer_(shaders) {}
+
     void draw(Document& document, ui::Pictures& pictures, const ui::Area& area);
 
     // Whether it needs another frame soon, with no input.
@@ -29,8 +31,8 @@ public:
     std::vector<Vec3d> measured;  // up to two points, in the world frame
 
 private:
-    void follow(const Document& document);
-    void frame_all(const Document& document);
+    void follow(const Document& document, const ui::Area& area);
+    void frame_all(const Document& document, const ui::Area& area);
     void take_over(const Document& document);
     void steer(const Document& document, const ui::Area& area);
     void fly(const Region& region);
@@ -42,6 +44,7 @@ private:
     void draw_photo(const Document& document, ui::Pictures& pictures, const ui::Area& area);
     void draw_framing(Document& document, const Canvas& canvas, bool clicked);
     void draw_cameras(const Document& document, const Canvas& canvas, bool hovered, bool clicked);
+    void draw_awaited(const Document& document, const ui::Area& area) const;
     void draw_toolbar(const Document& document, const ui::Area& area);
 
     Renderer renderer_;

@@ -26,7 +26,7 @@ double reach_of_cameras(const Scene& scene, const Vec3d& centre) {
 
 }  // namespace
 
-void Viewport::follow(const Document& document) {
+void Viewport::follow(const Document& document, const ui::Area& area) {
     if (const auto& solution = document.state().solution; solution != solution_) {
         solution_ = solution;
         through.reset();
@@ -42,24 +42,26 @@ void Viewport::follow(const Document& document) {
         steered_ = false;
         mode = document.step() == Step::mesh ? Mode::colour : Mode::clay;
     }
-    if (!steered_) frame_all(document);
+    if (!steered_) frame_all(document, area);
     moving_ = moving_ && since_move_.seconds() < seconds_to_rest;
 }
 
-void Viewport::frame_all(const Document& document) {
+void Viewport::frame_all(const Document& document, const ui::Area& area) {
     const Region region = document.framing().region;
     const Vec3d centre = inverse(region.region_from_world).translation;
     const auto& asset = document.state().asset;
+    const double aspect = area.size.x / area.size.y;
     if (step_ == Step::cameras) {
         Vec3d middle{};  // half way from the subject to the cameras' mean
         for (const View& view : solution_->scene.views) middle += view.camera.centre() - centre;
         middle = centre + middle / (2.0 * solution_->scene.views.size());
         navigation_.frame(middle, std::max(reach_of_cameras(solution_->scene, middle), length(region.half_size)));
     } else if (step_ == Step::mesh && asset && !asset->mesh->faces.empty()) {
-        navigation_.frame(inverse(region.region_from_world) * asset->box.centre().as<double>(),
-                          0.45 * length(asset->box.size()));
+        navigation_.frame_box(region, asset->box.centre().as<double>(), asset->box.size().as<double>() / 2.0, aspect);
+    } else if (step_ == Step::framing) {
+        navigation_.frame(centre, length(region.half_size));  // the rings go round the box
     } else {
-        navigation_.frame(centre, (step_ == Step::framing ? 1.1 : 0.9) * length(region.half_size));
+        navigation_.frame_box(region, {}, region.half_size, aspect);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "app/paths.h"
@@ -28,8 +29,10 @@ bool is_there(const fs::path& path) {
     return fs::exists(path, ignored);
 }
 
-void draw_icon(ImVec2 corner, bool is_file) {
+void draw_icon(ImVec2 corner, std::string_view name, bool is_file) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
+    if (!is_file && name.ends_with(".gradina"))
+        return list.AddNgonFilled(corner + px(8.5F, 7), px(8.5F), colour::blue, 6);
     if (is_file) {
         list.AddRect(corner + px(3, 0), corner + px(14, 14), colour::muted, px(2), 0, px(1.2F));
         return;
@@ -46,7 +49,7 @@ bool draw_row(const std::string& name, bool is_file, bool chosen) {
         ImGui::GetWindowDrawList()->AddRectFilled(row.corner, row.end(), chosen ? colour::chosen : colour::control,
                                                   px(4));
     }
-    draw_icon(row.corner + px(8, 6), is_file);
+    draw_icon(row.corner + px(8, 6), name, is_file);
     label({row.corner + px(34, 0), row.size - px(38, 0)}, name, colour::text);
     return ImGui::IsItemClicked();
 }
@@ -83,7 +86,9 @@ void FileBrowser::enter(const fs::path& folder) {
         std::string name = entry->path().filename();
         if (!name.starts_with('.')) entries_.push_back({!entry->is_directory(ignored), std::move(name)});
     }
-    std::ranges::sort(entries_);
+    std::ranges::sort(entries_, [](const Entry& a, const Entry& b) {
+        return a.is_file != b.is_file ? b.is_file : strcasecmp(a.name.c_str(), b.name.c_str()) < 0;
+    });
     complaint_ = failure ? formatted("Cannot look in this folder: {}.", failure.message()) : "";
 }
 
@@ -122,6 +127,8 @@ void FileBrowser::draw_places() {
 }
 
 void FileBrowser::draw_entries() {
+    if (entries_.empty())
+        label({ImGui::GetWindowPos(), ImGui::GetWindowSize()}, "This folder is empty", colour::muted, {0.5F, 0.5F});
     std::optional<Entry> opened;
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(entries_.size()), px(26));
@@ -143,19 +150,22 @@ void FileBrowser::draw_entries() {
 
 fs::path FileBrowser::typed_path() const {
     fs::path path = name_.starts_with("~/") ? home_folder() / name_.substr(2) : folder_ / name_;
-    if (purpose_ == Purpose::save && !path.has_extension() && !is_folder(path)) path += extension_;
+    const bool has_format =
+        path.extension().string().find_first_not_of(".0123456789") != std::string::npos;  // "vase v1.2" has none
+    if (purpose_ == Purpose::save && !has_format && !is_folder(path)) path += extension_;
     return path;
 }
 
 void FileBrowser::draw_footer() {
     const bool saving = purpose_ == Purpose::save;
-    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+    if (std::exchange(wants_keyboard_, false) || ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(share_of_row() - px(246));
     ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, px(7.5F));
     const bool entered =
         ImGui::InputTextWithHint("##name", "A name or a path", &name_, ImGuiInputTextFlags_EnterReturnsTrue);
     ImGui::PopStyleVar();
     landmark("Path");
+    wants_keyboard_ = entered;
     const bool folder = is_folder(typed_path());
     const bool replaces = saving && !folder && is_there(typed_path());
     ImGui::SameLine();

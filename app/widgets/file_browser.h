@@ -26,8 +26,6 @@ private:
     struct Entry {
         bool is_file = false;
         std::string name;
-
-        friend auto operator<=>(const Entry&, const Entry&) = default;
     };
 
     void begin(Purpose purpose, std::string title, const std::filesystem::path& folder, OnChoice on_choice);
@@ -47,6 +45,7 @@ private:
     std::string name_;
     std::string extension_;  // added to a name that has none
     std::string complaint_;
+    bool wants_keyboard_ = false;
 };
 
 }  // namespace gradina::ui

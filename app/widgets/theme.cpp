@@ -2,8 +2,12 @@
 
 #include <implot.h>
 
+#include <algorithm>
+
 #include "app/paths.h"
 #include "core/base/error.h"
+#include "core/base/format.h"
+#include "core/base/subprocess.h"
 
 namespace gradina::ui {
 namespace {
@@ -43,13 +47,36 @@ void style_plots(float scale) {
     style.FitPadding = {0, 0.2F};
 }
 
+// The system's own fonts for the scripts that ours lacks, so that any file's name can be read.
+std::vector<std::string> fallback_fonts() {
+    std::vector<std::string> files;
+    const auto take = [&](std::string_view file) {
+        const bool is_scalable = file.ends_with(".ttf") || file.ends_with(".ttc") || file.ends_with(".otf");
+        if (is_scalable && std::ranges::count(files, file) == 0) files.emplace_back(file);
+    };
+    try {
+        for (const char* language : {"ja", "zh-cn", "ko", "ka", "th"})
+            run_program({"fc-match", "--format=%{file}\n", formatted("sans:lang={}:variable=false", language)}, take);
+    } catch (const Error&) {
+        return {};  // there is no fontconfig
+    }
+    return files;
+}
+
 }  // namespace
 
 void load_fonts() {
+    const std::vector<std::string> fallbacks = fallback_fonts();
+    constexpr float fallback_size = 1.2F * Font::body;  // a size is a line's height, and their lines are taller
+    ImFontConfig merged;
+    merged.MergeMode = true;
+    merged.Flags = ImFontFlags_NoLoadError;
     for (const char* name : {"fonts/Ubuntu-R.ttf", "fonts/Ubuntu-M.ttf"}) {
         const std::filesystem::path path = resource(name);
         if (!exists(path)) throw Error("The font \"{}\" is missing: build Gradina again.", path.string());
         ImGui::GetIO().Fonts->AddFontFromFileTTF(path.c_str(), Font::body);
+        for (const std::string& file : fallbacks)
+            ImGui::GetIO().Fonts->AddFontFromFileTTF(file.c_str(), fallback_size, &merged);
     }
 }
 

@@ -127,9 +127,9 @@ void import_videos(const Sources& sources, const ImportOptions& options, FrameSt
     double travel = 0;
     for (int i = 0; i < count; ++i) {
         const bool alone = count == 1 && sources.stills.photos.empty();
+        const Trim trim = options.trim_of(i);
         clips.push_back({sources.videos[i], i, alone ? "" : formatted("clip{}_", i + 1),
-                         survey_clip(sources.videos[i], options.from_seconds, options.to_seconds.value_or(HUGE_VAL),
-                                     part(i, 0, 0.6))});
+                         survey_clip(sources.videos[i], trim.from, trim.to.value_or(HUGE_VAL), part(i, 0, 0.6))});
         travel += clips.back().survey.moments.back().travel;
     }
     const int frames = options.frames > 0 ? options.frames : frames_for_travel(travel);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -10,12 +11,25 @@
 
 namespace gradina {
 
+// The part of a video to use, in seconds.
+struct Trim {
+    double from = 0;
+    std::optional<double> to;
+
+    friend bool operator==(const Trim&, const Trim&) = default;
+};
+
 struct ImportOptions {
     std::filesystem::path masks;  // a folder of masks named as the photos or frames are; empty for none
     MaskUse mask_use = MaskUse::subject;
     int frames = 0;           // how many to take from the videos; 0 lets the camera's motion decide
     double from_seconds = 0;  // the part of each video to use
     std::optional<double> to_seconds;
+    std::map<int, Trim> trims;  // for single videos, by Frame::clip, in place of that part
+
+    [[nodiscard]] Trim trim_of(int clip) const {
+        return trims.contains(clip) ? trims.at(clip) : Trim{from_seconds, to_seconds};
+    }
 
     friend bool operator==(const ImportOptions&, const ImportOptions&) = default;
 };

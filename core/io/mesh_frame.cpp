@@ -35,17 +35,19 @@ bool Placement::needs_doubles(const Mesh& mesh) const {
     return length(point(box.centre())) > 50 * file_from_region.scale * length(box.size());
 }
 
+double metres_per_unit_of(const Vec3f& size, const ExportOptions& options) {
+    const double usual_metres = options.preset == ExportPreset::print ? 0.1 : 1;
+    return options.metres_per_unit.value_or(usual_metres / std::max({size.x, size.y, size.z}));
+}
+
 Placement placement_of(const Asset& asset, const Region& region, MeshFormat format, const ExportOptions& options) {
     Placement placement = conventions_of(format, options.preset);
     if (options.frame == ExportFrame::input) {
         placement.file_from_region = as_similarity(inverse(region.region_from_world));
         return placement;
     }
-    const double usual_metres = options.preset == ExportPreset::print ? 0.1 : 1;
-    const double longest = std::max({asset.size.x, asset.size.y, asset.size.z});
-    const Similarity file_from_upright{
-        .rotation = placement.z_up ? Mat3d::identity() : y_up_from_z_up,
-        .scale = options.metres_per_unit.value_or(usual_metres / longest) * placement.units_per_metre};
+    const Similarity file_from_upright{.rotation = placement.z_up ? Mat3d::identity() : y_up_from_z_up,
+                                       .scale = metres_per_unit_of(asset.size, options) * placement.units_per_metre};
     placement.file_from_region = file_from_upright * as_similarity(asset.upright_from_region);
     return placement;
 }

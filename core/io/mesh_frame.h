@@ -30,7 +30,10 @@ struct Placement {
     [[nodiscard]] bool needs_doubles(const Mesh& mesh) const;
 };
 
-// Uses the options' frame, preset and true size. With no true size the longest side is 1 m, or 100 mm for printing.
+// For an upright asset of this size. With no true size the longest side is 1 m, or 100 mm for printing.
+double metres_per_unit_of(const Vec3f& size, const ExportOptions& options);
+
+// Uses the options' frame, preset and true size.
 // A GLB has y up, metres and green up whatever the preset, as its standard says.
 Placement placement_of(const Asset& asset, const Region& region, MeshFormat format, const ExportOptions& options);
 

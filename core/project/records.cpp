@@ -69,7 +69,8 @@ void from_json(const json& in, Framing& framing) {
 }
 
 #define GRADINA_RECORD NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
-GRADINA_RECORD(ImportOptions, masks, mask_use, frames, from_seconds, to_seconds)
+GRADINA_RECORD(Trim, from, to)
+GRADINA_RECORD(ImportOptions, masks, mask_use, frames, from_seconds, to_seconds, trims)
 GRADINA_RECORD(SolveOptions, kind, switched_off, switched_on)
 GRADINA_RECORD(TrainOptions, quality, seconds, rays_per_batch)
 GRADINA_RECORD(ExportOptions, faces, texture_size, detail_levels, frame, preset, keep_ground, metres_per_unit)

@@ -7,6 +7,7 @@
 #include "tests/support/robot.h"
 #include "tests/support/temp_folder.h"
 #include "tests/support/virtual_screen.h"
+#include "tools/video.h"
 
 namespace gradina {
 namespace {
@@ -78,6 +79,13 @@ protected:
         robot->wait_until("a surface", [&] { return robot->state().surface != nullptr; });
     }
 
+    void browse(const char* button, const fs::path& path, const char* verb) {
+        robot->click(button);
+        robot->type(path.string());
+        robot->click(verb);
+        robot->wait_for_rest();
+    }
+
     void pause() {
         robot->click("Pause");
         robot->wait_for_rest();
@@ -88,6 +96,8 @@ protected:
     void check_framing_and_undo();
     void check_true_size();
     void check_closing();
+    void check_flying();
+    void check_files();
 
     static inline std::unique_ptr<VirtualScreen> screen;
     TempFolder home;
@@ -158,6 +168,105 @@ TEST_F(StudioTest, BadDropsAreExplainedAndLeaveNothing) {
     robot->click("Open");
     robot->click("Never mind");
     EXPECT_FALSE(robot->has_project());
+}
+
+TEST_F(StudioTest, LooksIntoARoomThroughItsNearWall) {
+    auto walls = std::make_shared<Mesh>();  // at x = 1 and x = -1, facing each other
+    walls->positions = {{1, -1, -1}, {1, 0, 1}, {1, 1, -1}, {-1, -1, -1}, {-1, 1, -1}, {-1, 0, 1}};
+    walls->faces = {{0, 1, 2}, {3, 4, 5}};
+    compute_normals(*walls);
+    ASSERT_LT(walls->normals[0].x, 0);
+    const Shaders shaders;
+    for (const auto& [kind, x] : {std::pair(SceneKind::indoor, -1), {SceneKind::object, 1}}) {
+        const Region region{.half_size = {1, 1, 1}};
+        auto solution = std::make_shared<Solution>();
+        solution->scene.kind = kind;
+        solution->scene.region = region;
+        const Drawing drawing{{64, 64, 64, 64, 32, 32},
+                              Navigation{.distance = 4, .pitch = 0}.camera_from_world(region),
+                              region,
+                              solution,
+                              std::make_shared<Surface>(make_surface(walls, region))};
+        Renderer renderer(shaders);
+        do renderer.draw(drawing);
+        while (renderer.uploading());
+        EXPECT_NEAR(renderer.pick(32, 32).value_or(Vec3d{}).x, x, 0.01);
+    }
+}
+
+TEST_F(StudioTest, TrimsAddsRemovesAndMasksClips) {
+    const fs::path clip = home / "\u10d0\u5199.mp4";
+    synthetic::write_video(clip, {.views = 12, .width = 160, .height = 120, .samples = 1});
+    fs::copy_file(clip, home / "second.mp4");
+    const auto frames_of = [&](int number) {
+        return std::ranges::count(robot->state().capture->frames, number, &Frame::clip);
+    };
+    robot->drop(clip);
+    robot->wait_until("the project", [&] { return robot->has_project(); });
+    robot->document().run({Stage::import, Stage::import});
+    robot->wait_for_rest();
+    ASSERT_EQ(frames_of(0), 12);
+    EXPECT_TRUE(ImGui::GetIO().Fonts->Fonts[0]->IsGlyphInFont(0x10d0)) << "Georgian, from the system's fonts";
+
+    robot->click("Frame 3");
+    robot->click("Start here");
+    robot->wait_for_rest();
+    EXPECT_EQ(robot->state().capture->frames[0].name, "000002.jpg");
+    EXPECT_EQ(robot->studio.workspace()->frame, 0) << "the same picture stays picked";
+    robot->click("Frame 4");
+    robot->click("End here");
+    robot->wait_for_rest();
+    EXPECT_EQ(frames_of(0), 4);
+
+    browse("Add a clip or photos…", home / "second.mp4", "Open");
+    snap("two clips");
+    EXPECT_EQ(frames_of(0), 4);
+    EXPECT_EQ(frames_of(1), 12) << "a trim belongs to its own clip";
+    robot->click("Remove");
+    robot->wait_for_rest();
+    EXPECT_EQ(robot->state().settings->inputs, std::vector{clip});
+
+    Image mask(160, 120);
+    for (int y = 0; y < mask.height; ++y) {
+        for (int x = 0; x < mask.width; ++x)
+            mask.at(x, y) = std::hypot(x - 80, y - 60) < 40 ? Rgba{255, 255, 255} : Rgba{0, 0, 0};
+    }
+    fs::create_directory(home / "masks");
+    for (int i = 0; i < 12; ++i) write_image(home / "masks" / formatted("{:06}.png", i), mask);
+    browse("Add masks…", home / "masks", "Use this folder");
+    const auto tinted = [&] {
+        const Image corner = robot->look({robot->find("Photo").corner + ImVec2{10, 10}, {20, 20}});
+        return std::ranges::all_of(corner.pixels, [](const Rgba& p) { return p.r > 120 && p.r > p.g + 40; });
+    };
+    robot->wait_until("the backdrop to be tinted", tinted);
+    snap("masks");
+    robot->click("Show masks");
+    EXPECT_FALSE(tinted());
+}
+
+void StudioTest::check_flying() {
+    const Navigation& eye = robot->studio.workspace()->viewport.navigation();
+    const Region region = robot->document().framing().region;
+    const Rigid before = eye.camera_from_world(region);
+    const auto moved = [&] { return before * inverse(eye.camera_from_world(region)).translation; };
+    robot->hold("Viewport", 3, "w", [&] { return moved().z > 0.05; });
+    EXPECT_NEAR(std::hypot(moved().x, moved().y), 0, 1e-6) << "it flies straight ahead";
+    robot->press({"Home"});
+}
+
+void StudioTest::check_files() {
+    robot->click("Save CSV");
+    robot->click("Save");
+    const std::string numbers = read_file(home / "Gradina/figure.csv");
+    EXPECT_GT(std::ranges::count(numbers, '\n'), std::ssize(robot->state().history->samples));
+
+    robot->click("1");
+    robot->click("COLMAP");
+    robot->wait_for_rest();
+    browse("Export…", home / "vase v1.2", "Save");
+    snap("written");
+    EXPECT_LT(fs::file_size(home / "vase v1.2_LOD1.glb"), fs::file_size(home / "vase v1.2.glb"));
+    EXPECT_THAT(read_file(home / "vase v1.2.colmap/images.txt"), HasSubstr("015.png"));
 }
 
 void StudioTest::check_tuning() {
@@ -267,9 +376,11 @@ TEST_F(StudioTest, TunesLooksCorrectsClosesAndContinues) {
     robot->document().draft.exporting.texture_size = 0;
     check_tuning();
     check_modes();
+    check_flying();
     check_framing_and_undo();
     check_true_size();
     check_closing();
+    check_files();
 }
 
 }  // namespace

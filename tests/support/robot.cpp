@@ -2,6 +2,8 @@
 
 #include <GLFW/glfw3.h>
 
+#include <fstream>
+
 #include "core/base/error.h"
 
 // X's headers define common words as macros, so they come last.
@@ -10,6 +12,16 @@
 #include <X11/extensions/XTest.h>
 
 namespace gradina {
+namespace {
+
+double seconds_waited_for_core() {
+    double running = 0;
+    double waiting = 0;
+    std::ifstream("/proc/thread-self/schedstat") >> running >> waiting;
+    return waiting / 1e9;
+}
+
+}  // namespace
 
 Robot::Robot() : display_(XOpenDisplay(nullptr)) {
     XAutoRepeatOff(display_);
@@ -20,7 +32,9 @@ Robot::Robot() : display_(XOpenDisplay(nullptr)) {
 Robot::~Robot() { XCloseDisplay(display_); }
 
 bool Robot::tick() {
+    const double waited = seconds_waited_for_core();
     const bool drew = studio.tick();
+    longest_own_frame = std::max(longest_own_frame, studio.busy_seconds() - (seconds_waited_for_core() - waited));
     longest_frame = std::max(longest_frame, studio.busy_seconds());
     if (const GLenum error = glGetError(); error != GL_NO_ERROR) throw Error("OpenGL error {:#x}", error);
     return drew;
@@ -90,6 +104,18 @@ void Robot::drag(std::string_view name, ImVec2 by, int button) {
     move_to(from);
     set_button(button, true);
     for (const float part : {0.5F, 1.0F}) move_to(from + by * part);
+    set_button(button, false);
+    settle();
+}
+
+void Robot::hold(std::string_view name, int button, const char* key, const std::function<bool()>& condition) {
+    const KeyCode code = XKeysymToKeycode(display_, XStringToKeysym(key));
+    move_to(find(name).centre());
+    set_button(button, true);
+    XTestFakeKeyEvent(display_, code, True, 0);
+    XSync(display_, False);
+    wait_until(key, condition);
+    XTestFakeKeyEvent(display_, code, False, 0);
     set_button(button, false);
     settle();
 }

@@ -33,6 +33,9 @@ public:
     void click_at(ImVec2 spot);
     void drag(std::string_view name, ImVec2 by, int button = 1);
 
+    // Holds a mouse button and a key over the landmark until the condition is met.
+    void hold(std::string_view name, int button, const char* key, const std::function<bool()>& condition);
+
     // X's names for keys that are held together, such as "Control_L" and "z".
     void press(std::initializer_list<const char*> keys);
     void type(std::string_view text);
@@ -46,7 +49,8 @@ public:
     [[nodiscard]] const Snapshot& state() { return document().state(); }
 
     Studio studio;
-    double longest_frame = 0;  // in seconds
+    double longest_frame = 0;      // in seconds
+    double longest_own_frame = 0;  // without the time that the window's thread waited for a free core
 
 private:
     bool tick();
