@@ -27,13 +27,14 @@ std::vector<OpenRanks> configurations() {
     }
 #ifdef GRADINA_CUDA
     if (!list_gpus().empty()) result.push_back(gpu_ranks({0}));
+    if (list_gpus().size() > 1) result.push_back(gpu_ranks(OpenRanks{list_gpus()}.all()));
 #endif
     return result;
 }
 
 void run() {
     const Scene scene = synthetic::make_scene({.views = 40, .width = 640, .height = 480, .samples = 1});
-    const TrainOptions options{.quality = Quality::draft};
+    const TrainOptions options{.quality = Quality::draft, .rays_per_batch = default_rays_per_batch};
     const TempFolder folder;
     {
         Training training(scene, options, cpu_ranks(1, core_count()));

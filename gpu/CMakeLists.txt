@@ -13,7 +13,7 @@ find_library(TORCH_CUDA_LIBRARY torch_cuda REQUIRED)
 # Nothing names a symbol of torch_cuda: loading it is what gives ATen its CUDA operators.
 gradina_layer(gpu
     PUBLIC gradina_train "-Wl,--push-state,--no-as-needed,${TORCH_CUDA_LIBRARY},--pop-state"
-    PRIVATE gradina_kernels gradina_torch CUDA::cudart ${NCCL_LIBRARY})
+    PRIVATE gradina_kernels gradina_torch CUDA::cudart ${NCCL_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(gradina_gpu SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
 set_target_properties(gradina_gpu PROPERTIES CUDA_RUNTIME_LIBRARY Shared UNITY_BUILD OFF)
 target_compile_options(gradina_gpu PRIVATE

@@ -8,7 +8,7 @@ namespace gradina::gpu {
 
 inline void check(cudaError_t status, int device) {
     if (status != cudaSuccess)
-        throw Error("GPU {} failed ({}): try again with --devices cpu.", device, cudaGetErrorString(status));
+        throw DeviceFault(formatted("CUDA reports \"{}\" on GPU {}", cudaGetErrorString(status), device));
 }
 
 }  // namespace gradina::gpu

@@ -1,9 +1,13 @@
 #include "gpu/gpu_ranks.h"
 
+#include <c10/core/CachingDeviceAllocator.h>
+
+#include "core/train/processes.h"
 #include "core/train/rank.h"
 #include "gpu/check.h"
 #include "gpu/launch.h"
 #include "gpu/nccl_collective.h"
+#include "gpu/nvml.h"
 
 namespace gradina {
 namespace {
@@ -14,14 +18,40 @@ std::string gpu_name(int device) {
     return properties.name;
 }
 
+// NVML numbers GPUs otherwise than CUDA does. Empty if there is no such GPU.
+std::string bus_of(int device) {
+    char bus[32] = {};
+    if (cudaDeviceGetPCIBusId(bus, sizeof bus, device) != cudaSuccess) cudaGetLastError();
+    return bus;
+}
+
+const gpu::Nvml& nvml() {
+    static const gpu::Nvml library;
+    return library;
+}
+
+// LibTorch keeps freed memory for itself otherwise.
+void return_free_memory() noexcept {
+    try {
+        c10::DeviceAllocator& allocator = *c10::getDeviceAllocator(c10::kCUDA);
+        if (allocator.initialized()) allocator.emptyCache();
+    } catch (const c10::Error&) {
+        cudaGetLastError();  // a GPU that has failed can free nothing
+    }
+}
+
 class CudaBackend final : public Backend {
 public:
-    explicit CudaBackend(int device) : device_(device), name_(gpu_name(device)) {}
+    explicit CudaBackend(int device) : device_(device), name_(gpu_name(device)), bus_(bus_of(device)) {}
+    CudaBackend(const CudaBackend&) = delete;
+    CudaBackend& operator=(const CudaBackend&) = delete;
+    ~CudaBackend() override { return_free_memory(); }
 
     [[nodiscard]] c10::Device device() const override { return {c10::kCUDA, static_cast<c10::DeviceIndex>(device_)}; }
     [[nodiscard]] std::string name() const override { return name_; }
     [[nodiscard]] int sections() const override { return gpu::sections_per_step; }
 
+    DeviceReading read() override { return nvml().read(bus_); }
     void wait() override {
         gpu::check(cudaSetDevice(device_), device_);
         gpu::check(cudaStreamSynchronize(nullptr), device_);
@@ -45,6 +75,7 @@ private:
 
     int device_;
     std::string name_;
+    std::string bus_;
 };
 
 }  // namespace
@@ -59,14 +90,37 @@ std::vector<std::string> list_gpus() {
 }
 
 OpenRanks gpu_ranks(const std::vector<int>& devices) {
-    return [=] {
-        auto collectives = devices.size() == 1 ? make_memory_collectives(1) : gpu::make_nccl_collectives(devices);
+    OpenRanks result;
+    std::vector<std::string> links;
+    for (const int device : devices) {
+        result.names.push_back(formatted("GPU {}", device));
+        for (const int other : devices) links.push_back(nvml().link(bus_of(device), bus_of(other)));
+    }
+    result.link = [links, count = devices.size()](int a, int b) { return links[a * count + b]; };
+    result.open = [devices](const std::vector<int>& chosen) {
+        std::vector<int> numbers(chosen.size());
+        std::ranges::transform(chosen, numbers.begin(), [&](int place) { return devices[place]; });
+        auto collectives = numbers.size() == 1 ? make_memory_collectives(1) : gpu::make_nccl_collectives(numbers);
         std::vector<Rank> ranks;
-        ranks.reserve(devices.size());
-        for (std::size_t k = 0; k < devices.size(); ++k)
-            ranks.push_back({std::make_unique<CudaBackend>(devices[k]), std::move(collectives[k])});
+        ranks.reserve(numbers.size());
+        for (std::size_t k = 0; k < numbers.size(); ++k)
+            ranks.push_back({std::make_unique<CudaBackend>(numbers[k]), std::move(collectives[k])});
         return ranks;
     };
+    return result;
 }
+
+OpenRanks gpu_ranks(Processes& processes, int device) {
+    OpenRanks result{.link = [](int, int) { return "NCCL"; }, .processes = &processes};
+    for (int rank = 0; rank < processes.size(); ++rank) result.names.push_back(formatted("GPU rank {}", rank));
+    result.open = [&processes, device](const std::vector<int>& /*chosen*/) {
+        std::vector<Rank> own;
+        own.push_back({std::make_unique<CudaBackend>(device), gpu::make_nccl_collective(processes, device)});
+        return own;
+    };
+    return result;
+}
+
+std::optional<std::string> driver_version() { return nvml().driver(); }
 
 }  // namespace gradina

@@ -1,6 +1,7 @@
 // Training on NVIDIA GPUs.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,5 +14,10 @@ std::vector<std::string> list_gpus();
 
 // One rank on each GPU.
 OpenRanks gpu_ranks(const std::vector<int>& devices);
+
+// One rank in each process; this one's is on the GPU of this number.
+OpenRanks gpu_ranks(Processes& processes, int device);
+
+std::optional<std::string> driver_version();
 
 }  // namespace gradina

@@ -4,15 +4,14 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 #include <thread>
 
+#include "core/base/stopwatch.h"
 #include "gpu/check.h"
 
 namespace gradina::gpu {
 namespace {
-
-// All ranks are in this process, so NCCL's own sockets need not leave the machine.
-[[maybe_unused]] const int loopback_only = setenv("NCCL_SOCKET_IFNAME", "lo", 0);
 
 void check(ncclResult_t status) {
     if (status != ncclSuccess && status != ncclInProgress)
@@ -23,8 +22,9 @@ void check(ncclResult_t status) {
 // priority, so that they run beside the ray kernel.
 class NcclCollective final : public Collective {
 public:
-    NcclCollective(int device, int rank, int size, const ncclUniqueId& id, std::shared_ptr<std::atomic<bool>> aborted)
-        : device_(device), rank_(rank), size_(size), id_(id), aborted_(std::move(aborted)) {}
+    NcclCollective(int device, int rank, int size, const ncclUniqueId& id, std::shared_ptr<std::atomic<bool>> aborted,
+                   const Processes* processes = nullptr)
+        : device_(device), rank_(rank), size_(size), id_(id), aborted_(std::move(aborted)), processes_(processes) {}
     NcclCollective(const NcclCollective&) = delete;
     NcclCollective& operator=(const NcclCollective&) = delete;
     ~NcclCollective() override {
@@ -41,6 +41,7 @@ public:
 
 private:
     void post(const Transfer& transfer) override {
+        waited_.lap();
         open();
         gpu::check(cudaEventRecord(ready_, nullptr), device_);
         gpu::check(cudaStreamWaitEvent(stream_, ready_), device_);
@@ -57,6 +58,7 @@ private:
     }
 
     double complete(const Transfer& /*transfer*/) override {
+        waited_.lap();
         gpu::check(cudaSetDevice(device_), device_);
         while (cudaEventQuery(done_) == cudaErrorNotReady) poll();
         float milliseconds = 0;
@@ -90,6 +92,9 @@ private:
             close();
             throw Cancelled();
         }
+        if (processes_ != nullptr && processes_->patience_seconds > 0 &&
+            waited_.seconds() > processes_->patience_seconds)
+            throw DeviceFault("another rank has stopped answering");
         ncclResult_t status = ncclSuccess;
         check(ncclCommGetAsyncError(communicator_, &status));
         check(status);
@@ -106,6 +111,8 @@ private:
     int size_;
     ncclUniqueId id_;
     std::shared_ptr<std::atomic<bool>> aborted_;
+    const Processes* processes_;  // if the ranks are processes, which no watchdog sees
+    Stopwatch waited_;
     ncclComm_t communicator_ = nullptr;
     cudaStream_t stream_ = nullptr;
     cudaEvent_t ready_ = nullptr;
@@ -115,6 +122,7 @@ private:
 }  // namespace
 
 std::vector<std::unique_ptr<Collective>> make_nccl_collectives(const std::vector<int>& devices) {
+    setenv("NCCL_SOCKET_IFNAME", "lo", 1);  // all ranks are in this process, so NCCL must not listen beyond it
     ncclUniqueId id;
     check(ncclGetUniqueId(&id));
     const auto aborted = std::make_shared<std::atomic<bool>>(false);
@@ -124,6 +132,14 @@ std::vector<std::unique_ptr<Collective>> make_nccl_collectives(const std::vector
     for (int rank = 0; rank < size; ++rank)
         result.push_back(std::make_unique<NcclCollective>(devices[rank], rank, size, id, aborted));
     return result;
+}
+
+std::unique_ptr<Collective> make_nccl_collective(Processes& processes, int device) {
+    ncclUniqueId id{};
+    if (processes.rank() == 0) check(ncclGetUniqueId(&id));
+    std::memcpy(id.internal, broadcast_bytes(processes, {id.internal, sizeof id.internal}).data(), sizeof id.internal);
+    return std::make_unique<NcclCollective>(device, processes.rank(), processes.size(), id,
+                                            std::make_shared<std::atomic<bool>>(false), &processes);
 }
 
 }  // namespace gradina::gpu

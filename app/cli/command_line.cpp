@@ -3,7 +3,11 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "app/cli/bench.h"
+#include "app/cli/doctor.h"
 #include "app/cli/run_request.h"
+#include "app/devices.h"
+#include "app/launch.h"
 #include "app/paths.h"
 #include "app/studio.h"
 #include "app/wording.h"
@@ -37,6 +41,53 @@ int parse_count(Text option, Text typed) {
 int parse_pixels(Text option, Text typed) {
     const int count = parse_count(option, typed);
     return typed.ends_with('k') || typed.ends_with('K') ? std::lround(std::min(count, 1'000'000) * 1.024) : count;
+}
+
+std::optional<int> parse_batch(Text option, Text typed) {
+    return typed == "auto" ? std::nullopt : std::optional(parse_count(option, typed));
+}
+
+// The options that can change while training runs.
+struct Tunable {
+    const char* name;
+    const char* kind;
+    const char* help;
+    void (*apply)(Settings&, Text name, Text value);
+};
+
+constexpr std::array<Tunable, 3> tunables{{
+    {"devices", "auto|cpu|cpu:N|0,1,...", "What to train on; cpu:N is N ranks on the CPU (auto)",
+     [](Settings& s, Text, Text value) { s.devices = value; }},
+    {"rays-per-batch", "N|auto", "The total over all ranks (auto)",
+     [](Settings& s, Text name, Text value) { s.training.rays_per_batch = parse_batch(name, value); }},
+    {"accumulate", "N", "Batches to a step (1)",
+     [](Settings& s, Text name, Text value) { s.training.accumulation = parse_count(name, value); }},
+}};
+
+Cue parse_cue(Text typed) {
+    const std::size_t colon = typed.find(':');
+    const std::size_t equals = typed.find('=', colon);
+    const std::string name = equals == std::string::npos ? "" : typed.substr(colon + 1, equals - colon - 1);
+    const auto* tunable = std::ranges::find(tunables, name, &Tunable::name);
+    if (tunable == tunables.end()) {
+        throw Error(
+            "--at takes a time or a percentage, then devices, rays-per-batch or accumulate, as in 30s:devices=0,1, not "
+            "\"{}\".",
+            typed);
+    }
+    Cue cue{.change = [=](Settings& s) { tunable->apply(s, name, typed.substr(equals + 1)); }};
+    if (const std::string when = typed.substr(0, colon); when.ends_with('%')) {
+        const std::optional<double> percent = read_positive(when.substr(0, colon - 1));
+        cue.progress =
+            understood(percent < 100 ? percent : std::nullopt, "--at", "a percentage between 0 and 100", when) / 100;
+    } else {
+        cue.seconds = parse_duration("--at", when);
+    }
+    Settings trial;
+    cue.change(trial);
+    trial.check();
+    if (name == "devices") choose_devices(trial.devices);
+    return cue;
 }
 
 // Adds to a subcommand the options that fill in a request.
@@ -78,10 +129,19 @@ public:
         add("--time", "TIME", "Fit training to a time, such as 90s or 5m", [](Settings& s, Text name, Text value) {
             s.training.seconds = parse_duration(name, value);
         })->excludes(quality);
-        add("--devices", "auto|cpu|cpu:N|0,1,...", "What to train on; cpu:N is N ranks on the CPU (auto)",
-            [](Settings& s, Text, Text value) { s.devices = value; });
-        add("--rays-per-batch", "N", formatted("The total over all ranks ({})", default_rays_per_batch),
-            [](Settings& s, Text name, Text value) { s.training.rays_per_batch = parse_count(name, value); });
+        for (const Tunable& tunable : tunables)
+            add(formatted("--{}", tunable.name), tunable.kind, tunable.help, tunable.apply);
+        command_
+            .add_option_function<std::vector<std::string>>(
+                "--at",
+                [&script = request_.script](const std::vector<std::string>& typed) {
+                    std::ranges::transform(typed, std::back_inserter(script), parse_cue);
+                },
+                "Change one of the three above while training runs, as in 30s:devices=0,1 or 50%:rays-per-batch=64k")
+            ->type_name("WHEN:OPTION=VALUE")
+            ->allow_extra_args(false);
+        command_.add_option("--telemetry", request_.telemetry, "Write training's measurements as CSV")
+            ->type_name("FILE");
     }
 
     void add_exporting() {
@@ -165,6 +225,28 @@ void add_stages(CLI::App& app, int& status, const char* name, const char* help, 
     command.callback([request, &status] { status = run_request(*request); });
 }
 
+void add_machine_commands(CLI::App& app, int& status) {
+    app.add_subcommand("doctor", "Report the devices, the driver and the links, and test them")->callback([&status] {
+        status = run_doctor(std::cout);
+    });
+    CLI::App& command = *app.add_subcommand("bench", "Time a whole training of a generated scene");
+    const auto request = std::make_shared<BenchRequest>();
+    command.add_flag("--scaling", request->scaling, "On one device, then two, four and so on");
+    command.add_flag("--pcie-limit", request->pcie_limit, "Slow the links to PCIe's pace beside a fast GPU")
+        ->needs("--scaling");
+    command.add_option("--devices", request->devices, "What to time (auto)")->type_name("auto|cpu|cpu:N|0,1,...");
+    command
+        .add_option_function<std::string>(
+            "--rays-per-batch",
+            [request](Text value) {
+                request->options.rays_per_batch = parse_batch("--rays-per-batch", value);
+                Settings{.training = request->options}.check();
+            },
+            "The total over all ranks (auto)")
+        ->type_name("N|auto");
+    command.callback([request] { run_bench(*request, std::cout); });
+}
+
 int parse_and_run(std::vector<std::string> arguments) {
     int status = 0;
     CLI::App app("Gradina turns a video or photos into a textured mesh.", "gradina");
@@ -178,6 +260,7 @@ int parse_and_run(std::vector<std::string> arguments) {
     add_stages(app, status, "solve", "Find a project's cameras", Stage::solve, Stage::solve);
     add_stages(app, status, "train", "Train a project's surface", Stage::train, Stage::train);
     add_stages(app, status, "export", "Write a project's mesh", Stage::mesh, Stage::mesh);
+    add_machine_commands(app, status);
     try {
         std::ranges::reverse(arguments);  // CLI11 takes them from the back
         app.parse(arguments);
@@ -195,7 +278,8 @@ int parse_and_run(std::vector<std::string> arguments) {
 
 int run_command_line(std::vector<std::string> arguments) {
     try {
-        return parse_and_run(std::move(arguments));
+        const Launch launch;
+        return launch.leads() ? parse_and_run(std::move(arguments)) : launch.follow();
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';
         return failure_status;

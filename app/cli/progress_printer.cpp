@@ -52,6 +52,9 @@ void ProgressPrinter::print(const Snapshot& snapshot) {
         const bool earlier = status.seconds > since_start_.seconds();
         print_line(formatted("{:<7}done in {}{}{}", name_of(stage), say_duration(status.seconds),
                              earlier ? " (earlier work included)" : "", describe_result(snapshot, stage)));
+        if (stage == Stage::train && snapshot.performance &&
+            snapshot.performance->advice.bottleneck != Bottleneck::none)
+            print_line(snapshot.performance->advice.sentence);
     }
     for (; notes_printed_ < snapshot.log->size(); ++notes_printed_) {
         if (const Note& note = (*snapshot.log)[notes_printed_]; !note.failure) print_line(note.text);

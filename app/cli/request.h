@@ -9,6 +9,13 @@
 
 namespace gradina {
 
+// A change to make once training has got this far.
+struct Cue {
+    double seconds = 0;
+    double progress = 0;
+    std::function<void(Settings&)> change;
+};
+
 struct Request {
     Plan plan;
     std::vector<std::filesystem::path> inputs;
@@ -16,6 +23,8 @@ struct Request {
     std::filesystem::path project;  // empty for the default, beside the output
     Outputs outputs;
     std::filesystem::path report;
+    std::filesystem::path telemetry;
+    std::vector<Cue> script;
 
     // A whole reconstruction starts from the default options, and a single stage from those that the project has.
     bool from_defaults = false;

@@ -33,7 +33,36 @@ void check(const Request& request) {
     }
     if (request.plan.last == Stage::mesh) check_export(request.outputs.mesh, {});
     if (!request.report.empty()) check_writable(request.report);
+    if (!request.telemetry.empty()) check_writable(request.telemetry);
 }
+
+// Makes the timed changes. At the end it takes them back, so that the same command finds its work again.
+class Script {
+public:
+    explicit Script(std::vector<Cue> cues) : cues_(std::move(cues)) {}
+
+    void play(Job& job, const Snapshot& now) {
+        if (now.running != Stage::train || !now.history || !job.caught_up(now)) return;
+        const auto due = [&](const Cue& cue) {
+            return now.totals.seconds >= cue.seconds && now.totals.progress >= cue.progress;
+        };
+        Settings settings = *now.settings;
+        for (const Cue& cue : cues_) {
+            if (due(cue)) cue.change(settings);
+        }
+        if (std::erase_if(cues_, due) == 0) return;
+        if (!first_) first_ = now.settings;
+        job.edit(settings);
+    }
+
+    void rewind(Job& job) const {
+        if (first_) job.edit(*first_);
+    }
+
+private:
+    std::vector<Cue> cues_;
+    std::shared_ptr<const Settings> first_;
+};
 
 }  // namespace
 
@@ -46,12 +75,15 @@ int run_request(Request request) {
     Job job({request.project_folder(), choose_devices, [&](Settings& settings) { request.amend(settings); }});
     job.run(request.plan);
     std::shared_ptr<const Snapshot> snapshot;
+    Script script(request.script);
     do {
         std::this_thread::sleep_for(std::chrono::milliseconds(25));
         if (Interrupt::received() != 0) job.stop();
         snapshot = job.snapshot();
         printer.print(*snapshot);
+        script.play(job, *snapshot);
     } while (!job.at_rest(*snapshot));
+    script.rewind(job);
 
     if (!snapshot->failure.empty()) throw Error("{}", snapshot->failure);
     if (Interrupt::received() != 0) {
@@ -59,6 +91,7 @@ int run_request(Request request) {
         return 128 + Interrupt::received();
     }
     if (!request.report.empty()) write_report(request.report, *snapshot);
+    if (!request.telemetry.empty()) write_atomically(request.telemetry, snapshot->history->csv());
     return 0;
 }
 

@@ -1,7 +1,6 @@
 #include <array>
 #include <cmath>
 
-#include "app/devices.h"
 #include "app/panels/workspace.h"
 #include "app/widgets/controls.h"
 #include "app/wording.h"
@@ -59,58 +58,13 @@ void draw_budget(Document& document) {
     }
 }
 
-// The words of `--devices`, each with its name on the screen.
-std::vector<std::pair<std::string, std::string>> device_choices() {
-    static const std::vector<std::string> gpus = gpu_names();
-    std::vector<std::pair<std::string, std::string>> choices{{"auto", "Automatic"}};
-    std::string first_few = "0";
-    for (std::size_t i = 0; i < gpus.size(); ++i)
-        choices.emplace_back(std::to_string(i), formatted("GPU {}: {}", i, gpus[i]));
-    for (std::size_t i = 1; i < gpus.size(); ++i)
-        choices.emplace_back(first_few += formatted(",{}", i), formatted("{} GPUs", i + 1));
-    choices.insert(choices.end(), {{"cpu", "CPU"}, {"cpu:2", "CPU, 2 ranks"}, {"cpu:4", "CPU, 4 ranks"}});
-    return choices;
-}
-
-void draw_devices(std::string& devices) {
-    const auto choices = device_choices();
-    std::string shown = devices;
-    for (const auto& [value, name] : choices) shown = value == devices ? name : shown;
-    ImGui::SetNextItemWidth(ui::share_of_row());
-    const bool is_open = ImGui::BeginCombo("##devices", shown.c_str());
-    if (!is_open) {
-        ui::landmark("Devices");
-        ui::tooltip("What does the training. It can be changed at any time");
-        return;
-    }
-    for (const auto& [value, name] : choices) {
-        if (ImGui::Selectable(name.c_str(), value == devices)) devices = value;
-        ui::landmark(name);
-    }
-    ImGui::EndCombo();
-}
-
-void draw_speed(Document& document) {
-    ui::heading("Speed");
-    draw_devices(document.draft.devices);
-    int& rays = document.draft.training.rays_per_batch;
-    double value = rays;
-    if (ui::slider("Rays per batch", say_count(rays), value, least_rays_per_batch, most_rays_per_batch,
-                   "How many pixels each step learns from. More keeps a big GPU busy; fewer takes more steps in the "
-                   "same time")) {
-        rays = 1 << std::lround(std::log2(value));
-    }
-    const Snapshot& state = document.state();
-    if (state.history) ui::fact("Steps so far", say_count(state.totals.iterations));
-}
-
 }  // namespace
 
 void draw_training_panel(Workspace& space) {
     ui::title("Training");
     draw_progress(space.document);
     draw_budget(space.document);
-    draw_speed(space.document);
+    draw_speed_controls(space.document);
 }
 
 }  // namespace gradina

@@ -19,8 +19,9 @@ namespace colour = ui::colour;
 
 constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
-constexpr std::array<ui::Option, 3> tabs{{{"Filmstrip", "The frames that were chosen from the capture"},
-                                          {"Plots", "How training is going, and how fast"},
+constexpr std::array<ui::Option, 4> tabs{{{"Filmstrip", "The frames that were chosen from the capture"},
+                                          {"Plots", "How training is going"},
+                                          {"Performance", "Where training's time goes, and what holds it back"},
                                           {"Log", "All that Gradina has had to say"}}};
 
 void follow_capture(Workspace& space) {
@@ -60,8 +61,8 @@ void draw_waiting(const Document& document, const Area& area) {
                   colour::text, {0.5F, 0.5F});
     }
     if (state.running) ui::progress_bar({area.centre() - px(150, 3), px(300, 6)}, state.fraction);
-    const std::string advice = document.at_rest() ? "Press the orange button to go on" : "";
-    ui::label(line(state.running ? 14 : -12), state.running ? state.activity : advice, colour::muted, {0.5F, 0.5F});
+    const std::string next_step = document.at_rest() ? "Press the orange button to go on" : "";
+    ui::label(line(state.running ? 14 : -12), state.running ? state.activity : next_step, colour::muted, {0.5F, 0.5F});
 }
 
 void draw_centre(Workspace& space, const Area& area) {
@@ -99,7 +100,7 @@ void draw_dock(Workspace& space) {
         ui::choose("tabs", tabs, space.tab, false);
     }
     const Area rest{ImGui::GetCursorScreenPos(), ImGui::GetContentRegionAvail()};
-    if (space.tab == DockTab::plots && state.history) {
+    if ((space.tab == DockTab::plots || space.tab == DockTab::performance) && state.history) {
         ImGui::SetCursorScreenPos({rest.end().x - px(90), rest.corner.y - px(37)});
         if (ui::button("Save CSV", "Write the plots' numbers to a file", {ui::Emphasis::quiet, px(90)}))
             save_plots(space);
@@ -108,6 +109,8 @@ void draw_dock(Workspace& space) {
     if (space.tab == DockTab::frames)
         ui::pane("filmstrip", rest, 0, {}, [&] { draw_filmstrip(space); }, ImGuiWindowFlags_HorizontalScrollbar);
     if (space.tab == DockTab::plots) ui::pane("plots", rest, 0, {}, [&] { draw_plots(state); }, fixed);
+    if (space.tab == DockTab::performance)
+        ui::pane("performance", rest, 0, {}, [&] { draw_performance(state); }, fixed);
     if (space.tab == DockTab::log) ui::pane("log", rest, 0, {}, [&] { draw_log(state); });
 }
 

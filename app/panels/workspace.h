@@ -14,8 +14,8 @@ namespace gradina {
 // What a screen asks of the studio.
 enum class Wanted { nothing, open, sample, close, quit };
 
-enum class DockTab { frames, plots, log };
 enum class CameraFormat { none, json, colmap };
+enum class DockTab { frames, plots, performance, log };
 
 struct Workspace {
     Workspace(Document& open_document, ui::Pictures& shared_pictures, ui::FileBrowser& shared_browser,
@@ -58,6 +58,8 @@ void draw_export_panel(Workspace& space);
 void draw_filmstrip(Workspace& space);
 void draw_photo_view(Workspace& space, const ui::Area& area);
 void draw_plots(const Snapshot& state);
+void draw_performance(const Snapshot& state);
+void draw_speed_controls(Document& document);
 void draw_log(const Snapshot& state);
 
 // Asks where, and writes the mesh.

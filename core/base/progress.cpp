@@ -17,8 +17,12 @@ Progress Progress::part(double from, double to) const {
     return result;
 }
 
-void Progress::advance(double fraction, std::string_view activity) const {
+void Progress::report(double fraction, std::string_view activity) const {
     if (on_advance_) on_advance_(std::lerp(from_, to_, std::clamp(fraction, 0.0, 1.0)), activity);
+}
+
+void Progress::advance(double fraction, std::string_view activity) const {
+    report(fraction, activity);
     throw_if_cancelled();
 }
 

@@ -19,6 +19,8 @@ public:
     // The part of this work between two fractions; its own fractions run from 0 to 1.
     [[nodiscard]] Progress part(double from, double to) const;
 
+    void report(double fraction, std::string_view activity) const;
+
     // Reports, then throws Cancelled if the work should stop.
     void advance(double fraction, std::string_view activity) const;
 

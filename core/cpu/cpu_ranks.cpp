@@ -4,12 +4,14 @@
 #include <array>
 #include <climits>
 #include <cstdlib>
+#include <ctime>
 #include <numeric>
 
 #include "core/base/format.h"
 #include "core/base/stopwatch.h"
 #include "core/base/thread_pool.h"
 #include "core/cpu/loops.h"
+#include "core/train/processes.h"
 #include "core/train/rank.h"
 
 #ifdef __x86_64__
@@ -42,6 +44,12 @@ private:
 #endif
 };
 
+double thread_cpu_seconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
 class CpuBackend final : public Backend {
 public:
     CpuBackend(int threads, Simd simd)
@@ -55,6 +63,10 @@ public:
         return formatted("CPU, {} thread{}, {}", pool_.size(), pool_.size() == 1 ? "" : "s", name_of(simd_));
     }
     [[nodiscard]] int sections() const override { return std::max(8, 2 * pool_.size()); }
+
+    DeviceReading read() override {
+        return {.utilisation = busy_seconds_.exchange(0) / (since_reading_.lap() * pool_.size())};
+    }
 
     void run(const Kernel& kernel, int groups, int items) override {
         constexpr int piece = 2048;
@@ -99,7 +111,9 @@ private:
     void for_each(int count, const Body& body) {
         pool_.for_each(count, [&](int index, int /*worker*/) {
             [[maybe_unused]] const FlushDenormals flush;
+            const double before = thread_cpu_seconds();
             body(index);
+            busy_seconds_ += thread_cpu_seconds() - before;
         });
     }
 
@@ -126,7 +140,9 @@ private:
     Simd simd_;
     const cpu::Loops& loops_;
     std::vector<cpu::SectionSums> sums_;
-    std::vector<double> seconds_;  // that each section last took
+    std::vector<double> seconds_;           // that each section last took
+    std::atomic<double> busy_seconds_ = 0;  // of processor time in kernels, since the last reading
+    Stopwatch since_reading_;
 };
 
 }  // namespace
@@ -144,13 +160,28 @@ std::string_view name_of(Simd simd) {
 }
 
 OpenRanks cpu_ranks(int ranks, int threads, Simd simd) {
-    return [=] {
+    OpenRanks devices{.link = [](int, int) { return "Memory"; }};
+    for (int rank = 0; rank < ranks; ++rank)
+        devices.names.push_back(ranks == 1 ? "CPU" : formatted("CPU rank {}", rank));
+    devices.open = [=](const std::vector<int>& chosen) {
         std::vector<Rank> result;
-        for (auto& collective : make_memory_collectives(ranks)) {
+        for (auto& collective : make_memory_collectives(static_cast<int>(chosen.size())))
             result.push_back({std::make_unique<CpuBackend>(threads, simd), std::move(collective)});
-        }
         return result;
     };
+    return devices;
+}
+
+OpenRanks cpu_ranks(Processes& processes, int threads) {
+    OpenRanks devices = cpu_ranks(processes.size(), threads);
+    devices.processes = &processes;
+    devices.link = [](int, int) { return "MPI"; };
+    devices.open = [&processes, threads](const std::vector<int>& /*chosen*/) {
+        std::vector<Rank> own;
+        own.push_back({std::make_unique<CpuBackend>(threads, best_simd()), make_process_collective(processes)});
+        return own;
+    };
+    return devices;
 }
 
 }  // namespace gradina

@@ -17,4 +17,7 @@ std::string_view name_of(Simd simd);
 // `ranks` ranks that exchange data over memory, with `threads` threads each.
 OpenRanks cpu_ranks(int ranks, int threads, Simd simd = best_simd());
 
+// One rank in each process.
+OpenRanks cpu_ranks(Processes& processes, int threads);
+
 }  // namespace gradina

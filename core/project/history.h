@@ -8,7 +8,13 @@
 
 namespace gradina {
 
-// Sums over neighbouring iterations.
+struct RankSample {
+    double iterations = 0;
+    RankTimes times;
+    DeviceReading reading;  // the latest
+};
+
+// Sums over neighbouring iterations, of the mean over ranks. The phases are those of RankTimes.
 struct Sample {
     double end = 0;  // in seconds of training
     double iterations = 0;
@@ -16,9 +22,19 @@ struct Sample {
     double all_reduce_seconds = 0;
     double rays = 0;
     double loss = 0;
+    double compute_seconds = 0;
+    double exposed_seconds = 0;
+    double waiting_seconds = 0;
+    double host_seconds = 0;
+    double bytes_sent = 0;
+    double utilisation = 0;  // a sum over the readings
+    double readings = 0;
+    std::vector<RankSample> ranks;  // not kept from one sitting to the next
 
-    [[nodiscard]] double iteration_ms() const { return 1000 * seconds / iterations; }
-    [[nodiscard]] double all_reduce_ms() const { return 1000 * all_reduce_seconds / iterations; }
+    [[nodiscard]] double ms(double sum) const { return 1000 * sum / iterations; }
+    [[nodiscard]] double mean_utilisation() const { return readings > 0 ? utilisation / readings : 0; }
+    [[nodiscard]] double iteration_ms() const { return ms(seconds); }
+    [[nodiscard]] double all_reduce_ms() const { return ms(all_reduce_seconds); }
     [[nodiscard]] double rays_per_batch() const { return rays / iterations; }
     [[nodiscard]] double rays_per_second() const { return rays / seconds; }
     [[nodiscard]] double mean_loss() const { return loss / iterations; }
@@ -30,7 +46,7 @@ struct Score {
     double psnr = 0;
 };
 
-// A change that the user made.
+// A change that the user or Auto made, or a lost rank.
 struct Mark {
     double end = 0;
     std::string label;
@@ -46,6 +62,7 @@ struct History {
 
     // `end` is the training time so far. Says whether a new sample was begun.
     bool add(const Iteration& iteration, double end);
+    void add(const std::vector<DeviceStatus>& devices);  // to the latest sample
     void add(const Score& score);
     void add(Mark mark);
 

@@ -10,6 +10,9 @@ namespace {
 
 constexpr double longest_training = 30 * 24 * 3600;
 
+// Auto counts as the batch that it starts from, which projects saved without it have.
+int batch_of(const Settings& settings) { return settings.training.rays_per_batch.value_or(default_rays_per_batch); }
+
 std::optional<Region> corrected_region(const Settings& settings) {
     if (!settings.framing || settings.framing->region == settings.framing->guessed) return std::nullopt;
     return settings.framing->region;
@@ -30,10 +33,10 @@ Framing Settings::framing_for(const Region& guessed) const {
 }
 
 void Settings::check() const {
-    if (training.rays_per_batch < least_rays_per_batch || training.rays_per_batch > most_rays_per_batch) {
-        throw Error("Rays per batch must be from {} to {}, not {}.", least_rays_per_batch, most_rays_per_batch,
-                    training.rays_per_batch);
-    }
+    if (const int rays = batch_of(*this); rays < least_rays_per_batch || rays > most_rays_per_batch)
+        throw Error("Rays per batch must be from {} to {}, not {}.", least_rays_per_batch, most_rays_per_batch, rays);
+    if (training.accumulation < 1 || training.accumulation > most_accumulation)
+        throw Error("A step must have from 1 to {} batches, not {}.", most_accumulation, training.accumulation);
     if (const double seconds = training.seconds.value_or(1);
         std::isnan(seconds) || seconds < 1 || seconds > longest_training) {
         throw Error("The training time must be from a second to 30 days, not {} s.", seconds);
@@ -55,7 +58,7 @@ bool same_schedule(const Settings& a, const Settings& b) {
 }
 
 bool same_tuning(const Settings& a, const Settings& b) {
-    return a.training.rays_per_batch == b.training.rays_per_batch && a.devices == b.devices;
+    return batch_of(a) == batch_of(b) && a.training.accumulation == b.training.accumulation && a.devices == b.devices;
 }
 
 std::optional<Stage> first_voided(const Settings& before, const Settings& after) {

@@ -71,6 +71,7 @@ struct Snapshot {
 
     TrainTotals totals;
     std::string devices;
+    std::shared_ptr<const Performance> performance;  // null until there is a history
     std::shared_ptr<const History> history;
     std::shared_ptr<const Surface> surface;  // as training has it
     std::shared_ptr<const Render> render;

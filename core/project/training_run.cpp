@@ -22,14 +22,11 @@ std::string describe_schedule(const TrainOptions& options) {
 }  // namespace
 
 TrainingRun::TrainingRun(Work work, Scene scene, ChooseDevices choose_devices, Board& board)
-    : work_(std::move(work)), scene_(std::move(scene)), choose_devices_(std::move(choose_devices)), board_(board) {
-    open();
-}
-
-void TrainingRun::open() {
-    training_.reset();  // frees the devices' memory first
-    training_ = std::make_unique<Training>(scene_, work_.settings.training, choose_devices_(work_.settings.devices));
-}
+    : work_(std::move(work)),
+      scene_(std::move(scene)),
+      choose_devices_(std::move(choose_devices)),
+      board_(board),
+      training_(std::make_unique<Training>(scene_, work_.settings.training, choose_devices_(work_.settings.devices))) {}
 
 bool TrainingRun::restore() {
     for (const char* name : {latest_name, earlier_name}) {
@@ -69,6 +66,7 @@ void TrainingRun::step() {
     const Stopwatch clock;
     const Iteration iteration = training_->step();
     const bool new_sample = history_.add(iteration, training_->totals().seconds);
+    if (new_sample) history_.add(training_->performance().devices);
     work_.seconds += clock.seconds();
     unsaved_ = true;
     post(new_sample);
@@ -76,25 +74,24 @@ void TrainingRun::step() {
 
 void TrainingRun::retune(const Settings& settings) {
     const Settings before = work_.settings;
-    if (same_schedule(before, settings) && same_tuning(before, settings)) return;
-    const bool other_devices = before.devices != settings.devices;
-    if (other_devices) save();
-    work_.settings = settings;
-    if (other_devices) {
-        open();
-        training_->restore(work_.folder / (latest_is_sound_ ? latest_name : earlier_name));
+    const TrainOptions& options = settings.training;
+    const bool other_batch = options.rays_per_batch != before.training.rays_per_batch;
+    if (same_schedule(before, settings) && same_tuning(before, settings) && !other_batch) return;
+    if (before.devices != settings.devices) {
+        save();  // in case the new devices all fail
+        training_->set_devices(choose_devices_(settings.devices));
         mark(settings.devices);
     }
+    work_.settings = settings;
     if (!same_schedule(before, settings)) {
         training_->set_budget(settings.training.quality, settings.training.seconds);
         mark(describe_schedule(settings.training));
     }
-    training_->set_rays_per_batch(settings.training.rays_per_batch);
+    training_->set_batch(options.rays_per_batch, options.accumulation);
     work_.finished = work_.finished && training_->finished();
     work_.save();
-    if (const int rays = settings.training.rays_per_batch; rays != before.training.rays_per_batch) {
-        mark(formatted("{}k rays", rays >> 10));
-    }
+    if (other_batch) mark(options.rays_per_batch ? formatted("{}k rays", *options.rays_per_batch >> 10) : "Auto batch");
+    if (options.accumulation != before.training.accumulation) mark(formatted("{} to a step", options.accumulation));
     board_.restart_clock();
     post(true);
 }
@@ -135,13 +132,23 @@ Scene TrainingRun::refined_scene() const {
     return scene;
 }
 
+void TrainingRun::pass_on_events() {
+    for (Event& event : training_->take_events()) {
+        if (!event.label.empty()) mark(std::move(event.label));
+        if (!event.sentence.empty()) board_.note(event.sentence);
+    }
+}
+
 void TrainingRun::post(bool with_history) {
+    pass_on_events();
+    auto performance = with_history ? std::make_shared<Performance>(training_->performance()) : nullptr;
     auto history = with_history ? std::make_shared<History>(history_) : nullptr;
     board_.post([&](Snapshot& state) {
         state.totals = training_->totals();
         state.status(Stage::train) = {training_->finished(), work_.seconds};
         if (!with_history) return;
         state.history = std::move(history);
+        state.performance = std::move(performance);
         state.devices = training_->devices();
     });
 }

@@ -39,9 +39,9 @@ public:
     [[nodiscard]] Scene refined_scene() const;
 
 private:
-    void open();
     void restore_history();
     void mark(std::string label);
+    void pass_on_events();
     void post(bool with_history);
 
     Work work_;

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/kernels/all.h"
+#include "core/train/telemetry.h"
 
 namespace gradina {
 
@@ -20,6 +21,9 @@ public:
 
     // How many sections a step should have to keep the device busy.
     [[nodiscard]] virtual int sections() const = 0;
+
+    // Its utilisation is since the last reading, or over the driver's own short period.
+    virtual DeviceReading read() = 0;
 
     // Returns once the work asked for so far is done.
     virtual void wait() {}

@@ -3,17 +3,10 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/base/stopwatch.h"
 
 namespace gradina {
 namespace {
-
-// A link of 4 GB/s moves 200 bytes while a fast GPU trains one ray, so this much hides behind the rays.
-constexpr double border_bytes_per_ray = 150;
-constexpr double border_bytes_per_step = 2.5e6;
-
-void add_to(Traffic& sum, const Traffic& more) {
-    sum = {sum.bytes_sent + more.bytes_sent, sum.seconds + more.seconds, sum.blocked_seconds + more.blocked_seconds};
-}
 
 std::span<float> words_of(const at::Tensor& tensor) {
     return {data_of<float>(tensor), tensor.nbytes() / sizeof(float)};
@@ -46,29 +39,26 @@ std::vector<kernels::Section> Exchange::own(std::span<const kernels::Section> al
 
 void Exchange::begin_step(std::span<const kernels::Section> all, const StepOrder& order, const at::Tensor& values,
                           const Optimiser& bricks, const Optimiser& shared) {
-    lap();
     if (ranks_.size() == 1) return;
+    const Stopwatch watch;
     if (!late_gradient_.defined()) late_gradient_ = zeros_on(backend_.device(), shared.gradient.sizes());
     Transfer transfer{floats_of(late_gradient_)};
     border_.pack(all, values, bricks.gradient, transfer);
-    sweep_budget_ += std::min(border_bytes_per_ray * own_rays(order), border_bytes_per_step);
+    sweep_budget_ += std::min(order.border_bytes_per_ray * own_rays(order), most_border_bytes_per_step);
     ++sweep_steps_;
-    clock_.packing += lap();
-    add_to(clock_.otherwise, ranks_.take_traffic());
+    packing_seconds_ += watch.seconds();
     ranks_.begin(std::move(transfer));
-    watch_.lap();
 }
 
 void Exchange::finish_step(const at::Tensor& values, const Optimiser& bricks, const Optimiser& shared) {
-    clock_.rays += lap();
     if (ranks_.size() == 1) return;
+    backend_.wait();  // so that the wait for the transfer is timed apart from the rays
     ranks_.finish();
-    add_to(clock_.in_steps, ranks_.take_traffic());
-    watch_.lap();
+    const Stopwatch watch;
     border_.unpack(values, bricks.gradient);
     const at::Tensor sum = std::exchange(late_gradient_, shared.gradient.clone());
     shared.gradient.copy_(sum);
-    clock_.packing += lap();
+    packing_seconds_ += watch.seconds();
 }
 
 void Exchange::end_sweep(const Optimiser& bricks) {
@@ -79,7 +69,8 @@ void Exchange::end_sweep(const Optimiser& bricks) {
 }
 
 bool Exchange::take_shares(const StepOrder& order) {
-    return std::exchange(division_.shares, order.shares) != order.shares;
+    return order.shares.size() == division_.shares.size() &&
+           std::exchange(division_.shares, order.shares) != order.shares;
 }
 
 void Exchange::take_ownership(std::span<const kernels::Section> all, const at::Tensor& values,
@@ -170,10 +161,7 @@ void Exchange::share_views(const at::Tensor& per_view) const {
     ranks_.run(std::move(transfer));
 }
 
-RankClock Exchange::take_clock() {
-    add_to(clock_.otherwise, ranks_.take_traffic());
-    return std::exchange(clock_, {});
-}
+RankClock Exchange::take_clock() { return {std::exchange(packing_seconds_, 0), ranks_.take_traffic()}; }
 
 at::Tensor Exchange::rows_of(int rank, const at::Tensor& per_slot) const {
     return per_slot.slice(0, bounds_[rank], bounds_[rank + 1]);
@@ -183,11 +171,6 @@ std::pair<int, int> Exchange::views_of(int rank, int count) const {
     const std::vector<double> cuts = division_.cuts();
     const auto view_at = [&](int k) { return static_cast<int>(std::lround(cuts[k * division_.sections] * count)); };
     return {view_at(rank), view_at(rank + 1)};
-}
-
-double Exchange::lap() {
-    backend_.wait();
-    return watch_.lap();
 }
 
 }  // namespace gradina

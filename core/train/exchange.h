@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "core/base/stopwatch.h"
 #include "core/train/border.h"
+#include "core/train/cost_model.h"
 #include "core/train/division.h"
 #include "core/train/optimiser.h"
 #include "core/train/rank.h"
@@ -17,15 +17,14 @@ struct StepOrder {
     double progress = 0;
     int rays_per_batch = 0;  // over all ranks
     int accumulation = 1;    // batches to a step
-    std::vector<double> shares;
+    double border_bytes_per_ray = most_border_bytes_per_ray;
+    std::vector<double> shares;  // any other number of them than there are ranks leaves the shares as they are
 };
 
-// One rank's time since it was last asked, in seconds.
+// One rank's costs of exchanging, since it was last asked.
 struct RankClock {
-    double rays = 0;     // in the ray kernels and the priors
-    double packing = 0;  // putting bricks into parcels and taking them out
-    Traffic in_steps;    // the transfers that run beside the rays
-    Traffic otherwise;
+    double packing = 0;  // seconds spent putting bricks into parcels and taking them out
+    Traffic traffic;
 };
 
 // The rank must outlive it.
@@ -82,7 +81,6 @@ private:
     void send_values(const at::Tensor& values, int readers) const;
     void check_agreement() const;
     void move_rows(std::span<const int> owners, const at::Tensor& per_slot) const;
-    double lap();
 
     Backend& backend_;
     Collective& ranks_;
@@ -96,8 +94,7 @@ private:
     double sweep_budget_ = 0;  // the bytes that this sweep's steps have earned
     int sweep_steps_ = 0;
     int steps_before_ = 0;  // in the sweep before
-    Stopwatch watch_;
-    RankClock clock_;
+    double packing_seconds_ = 0;
 };
 
 }  // namespace gradina

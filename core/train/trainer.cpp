@@ -106,6 +106,8 @@ void Trainer::divide() {
 
 double Trainer::area() const { return plan_.area() * std::pow(model_.bricks.frame().voxel, 2); }
 
+double Trainer::sweep_rays() const { return plan_.area() * rays_per_voxel; }
+
 StepResult Trainer::step(const StepOrder& order) {
     if (at_.cursor == 0 && exchange_.take_shares(order)) divide();
     // The rest of the sweep is cut into equal steps, as near to its due share of rays as the batch size allows.

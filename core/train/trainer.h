@@ -47,6 +47,7 @@ public:
     [[nodiscard]] const Rank& rank() const { return rank_; }
     // Of the surface that is seen, in world units.
     [[nodiscard]] double area() const;
+    [[nodiscard]] double sweep_rays() const;
 
 private:
     // Both return the survey that the plan was made from.

@@ -1,47 +1,50 @@
 #include "core/train/training.h"
 
 #include <algorithm>
-#include <mutex>
 
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/stopwatch.h"
-#include "core/base/thread_pool.h"
+#include "core/train/governor.h"
 #include "core/train/held_out.h"
 #include "core/train/shared_parameters.h"
-#include "core/train/trainer.h"
 
 namespace gradina {
+namespace {
+
+constexpr double shortest_pause = 0.5;  // in seconds between steps; less than this is time lost to the host
+
+}  // namespace
 
 struct Training::State {
     const Scene& scene;
     TrainOptions options;
-    std::vector<Trainer> trainers;
-    ThreadPool threads;
+    Crew crew;
+    Governor governor{crew};
     Course course;
     double sitting_rays = 0;  // since this object was made: earlier sittings may have had other devices
     double sitting_seconds = 0;
+    Stopwatch since_step;
 
-    State(const Scene& trained, const TrainOptions& asked, std::vector<Rank> ranks)
-        : scene(trained), options(asked), threads(static_cast<int>(ranks.size())) {
-        const Division division = Division::equal(ranks.front().backend->sections(), threads.size());
-        trainers.reserve(ranks.size());
-        for (Rank& rank : ranks) trainers.emplace_back(scene, std::move(rank), division);
+    State(const Scene& trained, const TrainOptions& asked, const OpenRanks& ranks)
+        : scene(trained), options(asked), crew(trained, ranks) {}
+
+    // Adds the order's times to the iteration's. If a rank is lost on the way, only the others' last try counts.
+    std::vector<Report> run_timed(const Order& order, Iteration& iteration) {
+        const Stopwatch watch;
+        const int generation = crew.generation();
+        std::vector<Report> reports = crew.run(order);
+        const std::vector<RankTimes> times = times_of(reports, watch.seconds());
+        iteration.ranks.resize(times.size());
+        for (std::size_t rank = 0; rank < times.size(); ++rank) iteration.ranks[rank].add(times[rank]);
+        iteration.upkeep = iteration.upkeep || reports.front().upkeep || generation != crew.generation();
+        return reports;
     }
 
-    // A rank that throws takes the others out of their exchanges with it; its own error is the one to report.
-    void on_each_rank(const std::function<void(Trainer&, int rank)>& work) {
-        std::mutex mutex;
-        std::exception_ptr first_failure;
-        threads.for_each(threads.size(), [&](int rank, int /*worker*/) {
-            try {
-                work(trainers[rank], rank);
-            } catch (...) {
-                if (const std::scoped_lock lock(mutex); !first_failure) first_failure = std::current_exception();
-                trainers[rank].rank().collective->abort();
-            }
-        });
-        if (first_failure) std::rethrow_exception(first_failure);
+    // Brings the first rank's bricks up to date.
+    void collect() {
+        for (const Report& report : crew.run({Task::collect}))
+            course.totals.bytes_sent += report.clock.traffic.bytes_sent / crew.size();
     }
 
     // With a deadline, the budget is what the measured speed allows in the time that is left.
@@ -72,13 +75,14 @@ struct Training::State {
                voxel_at(level, coarsest_voxel(scene), course.budget.finest_voxel) < 0.8 * model().bricks.frame().voxel;
     }
 
-    void enter_level(int level) {
+    void enter_level(int level, Iteration& iteration) {
         course.level = level;
-        course.area = trainers.front().area();
+        course.area = crew.first().area();
         fit_budget();
         const LatticeFrame frame =
             LatticeFrame::covering(scene.region, voxel_at(level, coarsest_voxel(scene), course.budget.finest_voxel));
-        on_each_rank([&](Trainer& trainer, int /*rank*/) { trainer.change_level(frame); });
+        run_timed({Task::change_level, frame}, iteration);
+        governor.start_afresh();
     }
 
     void count(const Iteration& iteration) {
@@ -89,14 +93,14 @@ struct Training::State {
         totals.progress = totals.progress + share > 1 - 1e-9 ? 1 : totals.progress + share;
         totals.seconds += iteration.seconds;
         totals.rays += iteration.rays;
-        totals.bytes_sent += iteration.bytes_sent;
+        totals.bytes_sent += mean_of(iteration.ranks).bytes_sent;
         ++totals.iterations;
         sitting_rays += iteration.rays;
         sitting_seconds += iteration.seconds;
     }
 
-    [[nodiscard]] const TrainedModel& model() const { return trainers.front().model(); }
-    [[nodiscard]] Backend& backend() const { return *trainers.front().rank().backend; }
+    [[nodiscard]] const TrainedModel& model() const { return crew.first().model(); }
+    [[nodiscard]] Backend& backend() const { return *crew.first().rank().backend; }
     [[nodiscard]] kernels::LossSettings look() const { return settings_at(course.totals.progress, 0).loss; }
     [[nodiscard]] kernels::ViewGeometry geometry(const Camera& camera) const {
         return view_geometry(camera, 1, model().bricks.frame(), scene.kind);
@@ -105,8 +109,8 @@ struct Training::State {
 
 Training::Training(const Scene& scene, const TrainOptions& options, const OpenRanks& open_ranks) {
     if (scene.views.size() < 3) throw Error("Training needs at least 3 views, and there are {}.", scene.views.size());
-    state_ = std::make_unique<State>(scene, options, open_ranks());
-    set_rays_per_batch(options.rays_per_batch);
+    state_ = std::make_unique<State>(scene, options, open_ranks);
+    set_batch(options.rays_per_batch, options.accumulation);
 }
 
 Training::~Training() = default;
@@ -115,40 +119,40 @@ void Training::start(const Progress& progress) {
     State& s = *state_;
     const Stopwatch watch;
     const LatticeFrame frame = LatticeFrame::covering(s.scene.region, coarsest_voxel(s.scene));
-    s.on_each_rank([&](Trainer& trainer, int rank) { trainer.start(frame, rank == 0 ? progress : Progress()); });
-    s.course = {.totals = {.seconds = watch.seconds()}, .area = s.trainers.front().area()};
+    double bytes_sent = 0;
+    for (const Report& report : s.crew.run({Task::start, frame}, progress))
+        bytes_sent += report.clock.traffic.bytes_sent;
+    s.course = {.totals = {.seconds = watch.seconds(), .bytes_sent = bytes_sent / s.crew.size()},
+                .area = s.crew.first().area()};
     s.fit_budget();
 }
 
 void Training::restore(const std::filesystem::path& checkpoint) {
     State& s = *state_;
-    std::vector<Checkpoint> loaded;
-    loaded.reserve(s.trainers.size());
-    for (const Trainer& trainer : s.trainers)
-        loaded.push_back(load_checkpoint(checkpoint, s.scene, trainer.rank().backend->device()));
-    s.on_each_rank([&](Trainer& trainer, int rank) { trainer.restore(loaded[rank].model); });
-    s.course = loaded.front().course;
+    const Checkpoint loaded = load_checkpoint(checkpoint, s.scene, at::kCPU);
+    s.crew.run({.task = Task::restore,
+                .checkpoint = std::filesystem::absolute(checkpoint),
+                .state = std::make_shared<TrainerState>(loaded.model)});
+    s.course = loaded.course;
     s.change_budget();
 }
 
 Iteration Training::step() {
     State& s = *state_;
+    const double gap = s.sitting_rays > 0 ? s.since_step.seconds() : 0;
     const Stopwatch watch;
     const double progress = s.course.totals.progress;
-    if (s.needs_finer_lattice()) s.enter_level(level_at(progress));
-    std::vector<StepResult> results(s.trainers.size());
-    s.on_each_rank([&](Trainer& trainer, int rank) {
-        results[rank] = trainer.step({progress, s.options.rays_per_batch, 1, trainer.exchange().division().shares});
-    });
-    Iteration iteration{.seconds = watch.seconds(), .rays = results.front().rays, .loss = results.front().loss};
-    for (Trainer& trainer : s.trainers) {
-        const RankClock clock = trainer.exchange().take_clock();
-        iteration.all_reduce_seconds +=
-            (clock.in_steps.seconds + clock.otherwise.seconds) / static_cast<double>(results.size());
-        iteration.bytes_sent +=
-            (clock.in_steps.bytes_sent + clock.otherwise.bytes_sent) / static_cast<double>(results.size());
+    Iteration iteration;
+    if (s.needs_finer_lattice()) s.enter_level(level_at(progress), iteration);
+    for (const Report& report : s.run_timed({.task = Task::step, .step = s.governor.order_for(progress)}, iteration)) {
+        iteration.rays = report.step.rays;
+        iteration.loss += report.step.loss * report.step.own_rays / report.step.rays;
     }
+    for (RankTimes& rank : iteration.ranks) rank.host += gap < shortest_pause ? gap : 0;
+    iteration.seconds = watch.seconds();
+    s.since_step.lap();
     s.count(iteration);
+    s.governor.observe(iteration);
     return iteration;
 }
 
@@ -156,9 +160,19 @@ bool Training::finished() const { return totals().progress >= 1; }
 
 const TrainTotals& Training::totals() const { return state_->course.totals; }
 
-void Training::set_rays_per_batch(int rays) {
-    state_->options.rays_per_batch = std::clamp(rays, least_rays_per_batch, most_rays_per_batch);
+void Training::set_batch(std::optional<int> rays, int accumulation) {
+    if (rays) rays = std::clamp(*rays, least_rays_per_batch, most_rays_per_batch);
+    state_->governor.set_batch(rays, std::clamp(accumulation, 1, most_accumulation));
 }
+
+void Training::set_devices(const OpenRanks& open_ranks) {
+    state_->crew.change_devices(open_ranks);
+    state_->sitting_rays = state_->sitting_seconds = 0;
+}
+
+Performance Training::performance() const { return state_->governor.performance(); }
+
+std::vector<Event> Training::take_events() { return state_->governor.take_events(); }
 
 void Training::set_budget(Quality quality, std::optional<double> seconds) {
     state_->options.quality = quality;
@@ -167,14 +181,13 @@ void Training::set_budget(Quality quality, std::optional<double> seconds) {
 }
 
 void Training::save(const std::filesystem::path& checkpoint) const {
-    state_->on_each_rank(
-        [](Trainer& trainer, int /*rank*/) { trainer.exchange().collect(trainer.model().bricks.values()); });
+    state_->collect();
     save_checkpoint(checkpoint, {state_->course, state_->model()});
 }
 
 SurfaceField Training::surface() const {
     State& s = *state_;
-    s.on_each_rank([](Trainer& trainer, int /*rank*/) { trainer.exchange().collect(trainer.model().bricks.values()); });
+    s.collect();
     return s.model().surface(s.geometry(in_region_frame(s.scene.views.front().camera, s.scene.region)), s.look(),
                              s.backend());
 }
@@ -188,12 +201,12 @@ Image Training::render(const Camera& camera) const {
 }
 
 std::optional<double> Training::held_out_psnr() const {
-    const Trainer& trainer = state_->trainers.front();
+    const Trainer& trainer = state_->crew.first();
     return gradina::held_out_psnr(trainer.model(), trainer.photos(), state_->look(), state_->backend());
 }
 
 std::string Training::devices() const {
-    const std::size_t ranks = state_->trainers.size();
+    const int ranks = state_->crew.size();
     return ranks == 1 ? state_->backend().name() : formatted("{} ranks, each {}", ranks, state_->backend().name());
 }
 

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -11,23 +10,11 @@
 #include "core/base/progress.h"
 #include "core/scene/scene.h"
 #include "core/scene/surface_field.h"
+#include "core/train/open_ranks.h"
 #include "core/train/options.h"
+#include "core/train/telemetry.h"
 
 namespace gradina {
-
-struct Rank;
-
-// Makes the back ends and the collective of a run. The program supplies it, as only it knows of GPUs.
-using OpenRanks = std::function<std::vector<Rank>()>;
-
-// One iteration, as measured.
-struct Iteration {
-    double seconds = 0;
-    double all_reduce_seconds = 0;  // the mean over ranks; part of `seconds`
-    double bytes_sent = 0;          // the mean over ranks
-    int rays = 0;
-    float loss = 0;  // the mean colour error per ray
-};
 
 // The run so far, earlier sittings included.
 struct TrainTotals {
@@ -54,7 +41,15 @@ public:
     [[nodiscard]] bool finished() const;
     [[nodiscard]] const TrainTotals& totals() const;
 
-    void set_rays_per_batch(int rays);
+    // Nothing restarts for these, and the optimiser keeps its state. No rays per batch is Auto. If the devices cannot
+    // be opened, an Error is thrown and the old ones stay.
+    void set_batch(std::optional<int> rays, int accumulation = 1);
+    void set_devices(const OpenRanks& open_ranks);
+
+    [[nodiscard]] Performance performance() const;
+
+    // What Auto has changed and which ranks were lost, since it was last called.
+    std::vector<Event> take_events();
 
     // Fits the rest of the schedule to another quality, or to a time for the whole run. A finished run goes on if that
     // asks for more than it had. `restore` does the same with the options that this was made with.

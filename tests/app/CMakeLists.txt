@@ -10,3 +10,7 @@ set_source_files_properties(../support/virtual_screen.cpp PROPERTIES
 
 gradina_tests(app gradina_robot gradina_tools nlohmann_json::nlohmann_json)
 target_compile_options(app_tests PRIVATE -O0)
+
+find_program(mpirun_program mpirun REQUIRED)
+target_compile_definitions(app_tests PRIVATE GRADINA_MPIRUN="${mpirun_program}" GRADINA_PROGRAM="$<TARGET_FILE:gradina>")
+add_dependencies(app_tests gradina)

@@ -273,16 +273,33 @@ void StudioTest::check_tuning() {
     wait_for_batch(default_rays_per_batch);
     robot->click("Rays per batch", 0.12F);
     wait_for_batch(2048);
+    robot->click("Performance");
+    robot->click("Batches per step", 0.19F);
+    wait_for_batch(4096);
     const std::int64_t iterations = robot->state().totals.iterations;
     robot->click("Devices");
     robot->click("CPU, 2 ranks");
     robot->wait_until("two ranks to exchange", [&] { return robot->state().totals.bytes_sent > 0; });
     EXPECT_GT(robot->state().totals.iterations, iterations) << "nothing restarts";
     EXPECT_EQ(robot->state().history->marks.back().label, "cpu:2");
+    robot->wait_until("advice on two ranks", [&] {
+        const Performance& now = *robot->state().performance;
+        return now.devices.size() == 2 && !now.advice.sentence.empty();
+    });
     pause();
+    snap("performance");
+    const Sample last = robot->state().history->samples.back();
+    ASSERT_EQ(last.ranks.size(), 2);
+    EXPECT_GT(last.ranks[1].times.all_reduce, 0);
+    const auto pixels_in = [&](const char* plot, ImU32 colour) {
+        const ui::Area head = robot->find(plot);
+        return count_near(robot->look({head.corner + ImVec2{0, 18}, {head.size.x, 70}}), colour, 40);
+    };
+    EXPECT_GT(pixels_in("Step time plot", ui::colour::blue), 10);
+    EXPECT_GT(pixels_in("All-reduce plot", ui::colour::accent), 3) << "with one rank its line lies on the axis";
+    EXPECT_GT(pixels_in("CPU use plot", ui::colour::good), 3);
+    robot->click("Plots");
     snap("training");
-    const ui::Area head = robot->find("Step time plot");
-    EXPECT_GT(count_near(robot->look({head.corner + ImVec2{0, 18}, {head.size.x, 90}}), ui::colour::blue, 40), 10);
 }
 
 void StudioTest::check_modes() {

@@ -1,1 +1,7 @@
 gradina_tests(gpu gradina_gpu gradina_cpu gradina_synthetic)
+
+# Stands in for the driver's library.
+add_library(fake_nvml MODULE ../support/fake_nvml.cpp)
+target_link_libraries(fake_nvml PRIVATE gradina_settings)
+target_compile_definitions(gpu_tests PRIVATE GRADINA_FAKE_NVML="$<TARGET_FILE:fake_nvml>")
+add_dependencies(gpu_tests fake_nvml)

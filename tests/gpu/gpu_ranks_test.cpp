@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/cpu/cpu_ranks.h"
+#include "core/train/device_check.h"
 #include "tests/support/temp_folder.h"
 #include "tests/support/trained.h"
 
@@ -19,6 +20,27 @@ double error_after_training(const OpenRanks& ranks) {
 
 TEST(GpuRanks, AGpuThatIsNotThereIsAnError) {
     EXPECT_THROW(Training(small_scene(), {}, gpu_ranks({static_cast<int>(list_gpus().size())})), Error);
+}
+
+TEST(GpuRanks, EveryGpuPassesItsFirstUseCheck) {
+    if (list_gpus().empty()) GTEST_SKIP() << "needs a GPU";
+    for (const auto& refusal : check_devices(gpu_ranks(OpenRanks{list_gpus()}.all()), cpu_ranks(1, 2)))
+        EXPECT_EQ(refusal, std::nullopt);
+}
+
+TEST(GpuRanks, AReleasedGpuGetsItsMemoryBack) {
+    if (list_gpus().empty()) GTEST_SKIP() << "needs a GPU";
+    const auto memory_used = [](const Training& training) {
+        return training.performance().devices[0].reading.memory_used.value();
+    };
+    Training first(small_scene(), {}, gpu_ranks({0}));
+    Training second(small_scene(), {}, gpu_ranks({0}));
+    for (Training* training : {&first, &second}) training->start({});
+    second.step();
+    const double both = memory_used(second);
+    second.set_devices(cpu_ranks(1, 2));
+    first.step();
+    EXPECT_LT(memory_used(first), both);
 }
 
 TEST(GpuRanks, TrainsAsTheCpuDoes) {

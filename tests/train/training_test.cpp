@@ -41,10 +41,10 @@ TEST(Training, GoesOnFromACheckpointWithOtherRanksAndBatches) {
     Training training(small_scene(), draft, cpu_ranks(2, 1));
     training.restore(folder / "saved");
     EXPECT_NEAR(training.totals().progress, 0.55, 0.02);
-    training.set_rays_per_batch(4096);
+    training.set_batch(4096);
     const Iteration iteration = training.step();
     EXPECT_EQ(iteration.rays, 4096);
-    EXPECT_GT(iteration.bytes_sent, 0);
+    EXPECT_GT(mean_of(iteration.ranks).bytes_sent, 0);
     train_until(training, 1);
     EXPECT_LT(field_error(training.surface()), good_error);
 

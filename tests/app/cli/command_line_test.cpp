@@ -4,11 +4,13 @@
 
 #include <csignal>
 #include <nlohmann/json.hpp>
+#include <numeric>
 #include <sstream>
 #include <thread>
 
 #include "app/cli/progress_printer.h"
 #include "core/base/files.h"
+#include "core/base/subprocess.h"
 #include "tests/support/posed_capture.h"
 #include "tests/support/temp_folder.h"
 #include "tools/video.h"
@@ -140,6 +142,74 @@ TEST_F(CommandLine, RunsOneStageAtATimeAndStopsOnCtrlC) {
     ASSERT_EQ(run({"export", project, "-o", temp / "m.stl", "--faces", "2k", "--report", temp / "r.json"}), 0) << said;
     EXPECT_EQ(fs::file_size(temp / "m.stl"), 84 + 50 * read_json("r.json")["mesh"]["faces"].get<int>());
     EXPECT_LE(read_json("r.json")["mesh"]["faces"], 2000);
+}
+
+TEST_F(CommandLine, PlaysATimedScriptAndWritesTheTelemetry) {
+    const std::string project = temp / "p";
+    ASSERT_EQ(run({"import", write_posed_capture(temp / "photos", {.views = 16}), "--project", project}), 0) << said;
+    ASSERT_EQ(run({"solve", project}), 0) << said;
+    const std::vector<std::string> command{"train",
+                                           "--at",
+                                           "20%:devices=cpu:2",
+                                           project,
+                                           "--quality",
+                                           "draft",
+                                           "--at",
+                                           "0s:rays-per-batch=4096",
+                                           "--at",
+                                           "50%:accumulate=2",
+                                           "--telemetry",
+                                           temp / "t.csv",
+                                           "--report",
+                                           temp / "r.json"};
+    ASSERT_EQ(run(command), 0) << said;
+    const json report = read_json("r.json");
+    EXPECT_THAT(report["train"]["devices"], HasSubstr("2 ranks"));
+    const std::string table = read_file(temp / "t.csv");
+    EXPECT_THAT(table,
+                testing::AllOf(HasSubstr("rank1_waiting_ms"), HasSubstr(",4096,"), testing::Not(HasSubstr("nan"))));
+    const auto commas = std::count(table.begin(), std::ranges::find(table, '\n'), ',');
+    EXPECT_EQ(std::ranges::count(table, ','), commas * std::ranges::count(table, '\n'));
+    ASSERT_EQ(run(command), 0) << said;
+    EXPECT_FALSE(fs::exists(temp / "p/import-1/solve-1/train-2")) << "the same command finds its work";
+}
+
+TEST_F(CommandLine, TrainsUnderMpirunAndOpensTheCheckpointAtAnotherSize) {
+    const std::string project = temp / "p";
+    ASSERT_EQ(run({"import", write_posed_capture(temp / "photos", {.views = 16}), "--project", project}), 0) << said;
+    ASSERT_EQ(run({"solve", project}), 0) << said;
+    const auto launch = [&](const char* count, const std::vector<std::string>& arguments) {
+        std::vector<std::string> command{GRADINA_MPIRUN, "-launcher", "fork", "-hosts",
+                                         "127.0.0.1",    "-n",        count,  GRADINA_PROGRAM};
+        command.insert(command.end(), arguments.begin(), arguments.end());
+        return run_program(command, [&](std::string_view line) { said += line; }, {},
+                           {"MPIR_CVAR_CH4_NETMOD=ucx", "UCX_TLS=self,sm"});
+    };
+    ASSERT_EQ(launch("2", {"train", project, "--quality", "draft", "--devices", "cpu", "--report", temp / "r.json"}), 0)
+        << said;
+    EXPECT_THAT(read_json("r.json")["train"]["devices"], HasSubstr("2 ranks"));
+    ASSERT_EQ(launch("3", {"export", project, "-o", temp / "m.obj", "--texture", "0", "--frame", "input"}), 0) << said;
+    std::vector<double> errors;
+    for (const Vec3d& point : obj_vertices(temp / "m.obj")) {
+        if (point.z > 0.05)
+            errors.push_back(std::abs(synthetic::distance(synthetic::Shape::figure, point.as<float>())));
+    }
+    ASSERT_GT(errors.size(), 1000);
+    EXPECT_LT(std::reduce(errors.begin(), errors.end()) / errors.size(), synthetic::pixel_size({}));
+}
+
+TEST_F(CommandLine, TheDoctorTestsTheLinks) {
+    testing::internal::CaptureStdout();
+    EXPECT_EQ(run({"doctor"}), 0) << said;
+    EXPECT_THAT(testing::internal::GetCapturedStdout(), testing::ContainsRegex("Self-test on .*: passed"));
+}
+
+TEST_F(CommandLine, RefusesBadCuesAtOnce) {
+    for (const char* cue : {"", "10s", "10s:faces=3", "devices=cpu:2", ":devices=cpu", "100%:devices=cpu",
+                            "%:devices=cpu", "soon:accumulate=2"})
+        expect_refusal({"train", temp / "p", "--at", cue}, "--at");
+    expect_refusal({"train", temp / "p", "--at", "1s:accumulate=0"}, "from 1 to 64");
+    expect_refusal({"train", temp / "p", "--at", "1s:devices=99"}, "no GPU 99");
 }
 
 TEST_F(CommandLine, RefusesBadRequestsAtOnce) {

@@ -1,0 +1,116 @@
+#include "core/train/crew.h"
+
+#include "core/base/error.h"
+#include "core/train/hand_over.h"
+
+namespace gradina {
+namespace {
+
+std::vector<Rank> open_or_refuse(const OpenRanks& devices, const std::vector<int>& chosen) {
+    try {
+        return devices.open(chosen);
+    } catch (const DeviceFault& fault) {
+        throw Error("A device cannot be opened, as {}: choose other devices.", fault.what());
+    }
+}
+
+}  // namespace
+
+Crew::Crew(const Scene& scene, OpenRanks devices)
+    : scene_(scene), devices_(std::move(devices)), usable_(devices_.all()), in_use_(usable_) {
+    for (const std::string& remark : devices_.remarks) events_.push_back({"", remark});
+    if (devices_.processes != nullptr) followers_ = std::make_unique<Followers>(devices_, scene);
+    seat(open_or_refuse(devices_, in_use_));
+}
+
+void Crew::seat(std::vector<Rank> ranks) {
+    threads_.reset();  // frees the devices' memory first
+    threads_ = std::make_unique<RankThreads>(scene_, std::move(ranks), devices_.patience_seconds);
+    links_known_ = false;
+    ++generation_;
+}
+
+std::vector<Report> Crew::run(const Order& order, const Progress& progress) {
+    const bool brings_model = order.task == Task::start || order.task == Task::restore;
+    has_model_ = has_model_ && !brings_model;
+    for (;;) {
+        try {
+            if (!links_known_) attempt({Task::measure_links}, {});
+            links_known_ = true;
+            if (inheritance_) attempt(*inheritance_, {});
+            inheritance_.reset();
+            std::vector<Report> reports = attempt(order, progress);
+            has_model_ = has_model_ || brings_model;
+            return reports;
+        } catch (const RanksLost& lost) {
+            go_on_without(lost);
+        }
+    }
+}
+
+std::vector<Report> Crew::attempt(const Order& order, const Progress& progress) {
+    if (!followers_) return threads_->run(order, progress);
+    // The other processes would not hear of a cancel, so it waits for the order's end.
+    const auto relay = [&](double fraction, std::string_view activity) { progress.report(fraction, activity); };
+    return followers_->run(order, [&] { return threads_->member(0).carry_out(order, Progress({}, relay, {})); });
+}
+
+void Crew::go_on_without(const RanksLost& lost) {
+    const std::vector<Trainer*> left = trainers_but(lost.reasons);
+    const std::vector<int> before = in_use_;
+    for (const auto& [rank, reason] : lost.reasons) {
+        const std::string& name = devices_.names[before[rank]];
+        if (left.empty())
+            throw Error("{} has failed, as {}: go on from the last save, on other devices if need be.", name, reason);
+        events_.push_back(
+            {"Lost " + name, formatted("{} is left out, as {}. Training goes on without it.", name, reason)});
+        std::erase(usable_, before[rank]);
+        std::erase(in_use_, before[rank]);
+    }
+    if (has_model_ && !inheritance_) inheritance_ = hand_over(left);
+    seat(open_or_refuse(devices_, in_use_));
+}
+
+void Crew::change_devices(OpenRanks devices) {
+    if (followers_) throw Error("The launcher has fixed this run's ranks: stop it, and launch it again with others.");
+    move_to(devices, devices.all());
+    devices_ = std::move(devices);
+    usable_ = in_use_;
+    for (const std::string& remark : devices_.remarks) events_.push_back({"", remark});
+    run({Task::read});
+}
+
+void Crew::use_first(int count) {
+    move_to(devices_, {usable_.begin(), usable_.begin() + count});
+    run({Task::read});
+}
+
+void Crew::move_to(const OpenRanks& devices, const std::vector<int>& chosen) {
+    std::vector<Rank> ranks = open_or_refuse(devices, chosen);
+    if (has_model_) inheritance_ = hand_over(trainers_but({}));
+    devices_.patience_seconds = devices.patience_seconds;
+    in_use_ = chosen;
+    seat(std::move(ranks));
+}
+
+std::vector<Trainer*> Crew::trainers_but(const std::map<int, std::string>& lost) const {
+    std::vector<Trainer*> trainers;
+    for (int rank = 0; rank < threads_->size(); ++rank) {
+        if (!lost.contains(rank)) trainers.push_back(&threads_->member(rank).trainer);
+    }
+    return trainers;
+}
+
+std::vector<DeviceStatus> Crew::statuses() const {
+    std::vector<DeviceStatus> result(size());
+    for (int rank = 0; rank < size(); ++rank) {
+        result[rank] = {devices_.names[in_use_[rank]],
+                        rank < threads_->size() ? threads_->member(rank).trainer.rank().backend->name() : "",
+                        first().exchange().division().shares[rank]};
+        for (const int other : in_use_)
+            result[rank].links.push_back(other == in_use_[rank] ? "" : devices_.link(in_use_[rank], other));
+    }
+    return result;
+}
+
+}  // namespace gradina

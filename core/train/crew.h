@@ -1,0 +1,55 @@
+// The ranks of a run, as one worker. They can be changed between orders, and go on without one that is lost.
+#pragma once
+
+#include "core/train/followers.h"
+#include "core/train/rank_threads.h"
+
+namespace gradina {
+
+class Crew {
+public:
+    // The scene must outlive it.
+    Crew(const Scene& scene, OpenRanks devices);
+
+    // Throws an Error if no device is left. The reports are those of the ranks that finished the order.
+    std::vector<Report> run(const Order& order, const Progress& progress = {});
+
+    // Both keep the model and the optimiser's state, and free the devices that are let go. If the new ones cannot be
+    // opened, they throw an Error and the old ones stay.
+    void change_devices(OpenRanks devices);
+    void use_first(int count);  // of the devices that are not lost
+
+    [[nodiscard]] int size() const { return static_cast<int>(in_use_.size()); }
+    [[nodiscard]] int available() const { return static_cast<int>(usable_.size()); }
+    [[nodiscard]] bool automatic() const { return devices_.automatic; }
+
+    // Rises whenever the ranks are others than before.
+    [[nodiscard]] int generation() const { return generation_; }
+
+    [[nodiscard]] Trainer& first() const { return threads_->member(0).trainer; }
+    [[nodiscard]] const Links& links() const { return threads_->member(0).links; }
+    [[nodiscard]] std::vector<DeviceStatus> statuses() const;
+
+    std::vector<Event> take_events() { return std::exchange(events_, {}); }
+
+private:
+    std::vector<Report> attempt(const Order& order, const Progress& progress);
+    void seat(std::vector<Rank> ranks);
+    void move_to(const OpenRanks& devices, const std::vector<int>& chosen);
+    void go_on_without(const RanksLost& lost);
+    [[nodiscard]] std::vector<Trainer*> trainers_but(const std::map<int, std::string>& lost) const;
+
+    const Scene& scene_;
+    OpenRanks devices_;
+    std::vector<int> usable_;  // places in `devices_`
+    std::vector<int> in_use_;
+    std::unique_ptr<Followers> followers_;
+    std::unique_ptr<RankThreads> threads_;
+    bool has_model_ = false;
+    bool links_known_ = false;
+    std::optional<Order> inheritance_;  // what new ranks have yet to take over
+    int generation_ = 0;
+    std::vector<Event> events_;
+};
+
+}  // namespace gradina

@@ -1,0 +1,76 @@
+#include "core/train/orders.h"
+
+#include <algorithm>
+
+#include "core/base/stopwatch.h"
+#include "core/train/links.h"
+
+namespace gradina {
+
+Report Member::carry_out(const Order& order, const Progress& progress) {
+    const Stopwatch watch;
+    Backend& backend = *trainer.rank().backend;
+    Exchange& exchange = trainer.exchange();
+    const int layout = exchange.layout();
+    Report report;
+    switch (order.task) {
+        case Task::measure_links:
+            links = measure_links(trainer.rank());
+            break;
+        case Task::start:
+            trainer.start(order.frame, progress);
+            break;
+        case Task::restore:
+            trainer.restore(order.state ? order.state->model.copied_to(backend.device())
+                                        : load_checkpoint(order.checkpoint, scene, backend.device()).model);
+            break;
+        case Task::resume:
+            trainer.resume(*order.state);
+            break;
+        case Task::change_level:
+            trainer.change_level(order.frame);
+            break;
+        case Task::step:
+            report.step = trainer.step(order.step);
+            break;
+        case Task::collect:
+            exchange.collect(trainer.model().bricks.values());
+            break;
+        case Task::read:
+            report.reading = backend.read();
+            break;
+    }
+    backend.wait();
+    report.seconds = watch.seconds();
+    report.clock = exchange.take_clock();
+    report.upkeep = exchange.layout() != layout;
+    return report;
+}
+
+// The rank that comes last to a transfer waits for nobody, so the least of the ranks' times is the link's own.
+std::vector<RankTimes> times_of(const std::vector<Report>& reports, double seconds) {
+    double longest = 0;
+    double blocked = HUGE_VAL;
+    double under_way = HUGE_VAL;
+    for (const Report& report : reports) {
+        longest = std::max(longest, report.seconds);
+        blocked = std::min(blocked, report.clock.traffic.blocked_seconds);
+        under_way = std::min(under_way, report.clock.traffic.seconds);
+    }
+    std::vector<RankTimes> times;
+    times.reserve(reports.size());
+    for (const Report& report : reports) {
+        const auto& [packing, traffic] = report.clock;
+        times.push_back({.compute = report.seconds - traffic.blocked_seconds - packing,
+                         .exposed = blocked + packing,
+                         .waiting = traffic.blocked_seconds - blocked + longest - report.seconds,
+                         .host = std::max(seconds - longest, 0.0),
+                         .all_reduce = std::max(under_way, blocked) + packing,
+                         .packing = packing,
+                         .bytes_sent = traffic.bytes_sent,
+                         .rays = static_cast<double>(report.step.own_rays)});
+    }
+    return times;
+}
+
+}  // namespace gradina
