@@ -2,6 +2,10 @@
 
 #include <c10/core/CachingDeviceAllocator.h>
 
+#include <algorithm>
+#include <mutex>
+#include <set>
+
 #include "core/train/processes.h"
 #include "core/train/rank.h"
 #include "gpu/check.h"
@@ -30,22 +34,41 @@ const gpu::Nvml& nvml() {
     return library;
 }
 
-// LibTorch keeps freed memory for itself otherwise.
-void return_free_memory() noexcept {
-    try {
-        c10::DeviceAllocator& allocator = *c10::getDeviceAllocator(c10::kCUDA);
-        if (allocator.initialized()) allocator.emptyCache();
-    } catch (const c10::Error&) {
-        cudaGetLastError();  // a GPU that has failed can free nothing
+// While any lives, its GPU counts as in use. The end of each gives back the memory that LibTorch keeps for itself.
+class DeviceLease {
+public:
+    explicit DeviceLease(int device) : device_(device) {
+        const std::scoped_lock lock(mutex);
+        in_use.insert(device);
     }
-}
+    DeviceLease(const DeviceLease&) = delete;
+    DeviceLease& operator=(const DeviceLease&) = delete;
+
+    // Freeing waits for every GPU, so it is left for later while one is busy: that one may have hung.
+    ~DeviceLease() {
+        const std::scoped_lock lock(mutex);
+        in_use.erase(in_use.find(device_));
+        try {
+            c10::DeviceAllocator& allocator = *c10::getDeviceAllocator(c10::kCUDA);
+            if (allocator.initialized() && std::ranges::all_of(in_use, is_idle)) allocator.emptyCache();
+        } catch (...) {
+            cudaGetLastError();  // a GPU that has failed can free nothing
+        }
+    }
+
+private:
+    static bool is_idle(int device) {
+        return cudaSetDevice(device) == cudaSuccess && cudaStreamQuery(nullptr) == cudaSuccess;
+    }
+
+    static inline std::mutex mutex;
+    static inline std::multiset<int> in_use;
+    int device_;
+};
 
 class CudaBackend final : public Backend {
 public:
-    explicit CudaBackend(int device) : device_(device), name_(gpu_name(device)), bus_(bus_of(device)) {}
-    CudaBackend(const CudaBackend&) = delete;
-    CudaBackend& operator=(const CudaBackend&) = delete;
-    ~CudaBackend() override { return_free_memory(); }
+    explicit CudaBackend(int device) : device_(device), name_(gpu_name(device)), bus_(bus_of(device)), lease_(device) {}
 
     [[nodiscard]] c10::Device device() const override { return {c10::kCUDA, static_cast<c10::DeviceIndex>(device_)}; }
     [[nodiscard]] std::string name() const override { return name_; }
@@ -76,6 +99,7 @@ private:
     int device_;
     std::string name_;
     std::string bus_;
+    DeviceLease lease_;
 };
 
 }  // namespace

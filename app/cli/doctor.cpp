@@ -25,7 +25,7 @@ bool report_gpus(std::ostream& out) {
 }
 
 void report_links(const Performance& performance, std::ostream& out) {
-    out << formatted("\nLinks, in GB/s from each row to each column; a hop takes {:.0f} µs.\n{:12}",
+    out << formatted("\nLinks, in GB/s from each row to each column; a hop takes {:.1f} µs.\n{:12}",
                      1e6 * performance.links.hop_seconds, "");
     for (const DeviceStatus& device : performance.devices) out << formatted("{:>16}", device.name);
     for (std::size_t from = 0; from < performance.devices.size(); ++from) {

@@ -4,7 +4,6 @@
 #include <array>
 #include <climits>
 #include <cstdlib>
-#include <ctime>
 #include <numeric>
 
 #include "core/base/format.h"
@@ -43,12 +42,6 @@ private:
     unsigned saved_ = _mm_getcsr();
 #endif
 };
-
-double thread_cpu_seconds() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
 
 class CpuBackend final : public Backend {
 public:

@@ -49,10 +49,12 @@ std::vector<Report> Crew::run(const Order& order, const Progress& progress) {
 }
 
 std::vector<Report> Crew::attempt(const Order& order, const Progress& progress) {
-    if (!followers_) return threads_->run(order, progress);
-    // The other processes would not hear of a cancel, so it waits for the order's end.
+    // Other processes would not hear of a cancel, so among them it waits for the order's end.
     const auto relay = [&](double fraction, std::string_view activity) { progress.report(fraction, activity); };
-    return followers_->run(order, [&] { return threads_->member(0).carry_out(order, Progress({}, relay, {})); });
+    const auto own_part = [&] { return threads_->member(0).carry_out(order, Progress({}, relay, {})); };
+    std::vector<Report> reports = followers_ ? followers_->run(order, own_part) : threads_->run(order, progress);
+    for (const Report& report : reports) bytes_sent_ += report.clock.traffic.bytes_sent / size();
+    return reports;
 }
 
 void Crew::go_on_without(const RanksLost& lost) {

@@ -30,6 +30,8 @@ public:
     [[nodiscard]] const Links& links() const { return threads_->member(0).links; }
     [[nodiscard]] std::vector<DeviceStatus> statuses() const;
 
+    // The mean per rank, over all orders since it was last called.
+    double take_bytes_sent() { return std::exchange(bytes_sent_, 0); }
     std::vector<Event> take_events() { return std::exchange(events_, {}); }
 
 private:
@@ -49,6 +51,7 @@ private:
     bool links_known_ = false;
     std::optional<Order> inheritance_;  // what new ranks have yet to take over
     int generation_ = 0;
+    double bytes_sent_ = 0;
     std::vector<Event> events_;
 };
 

@@ -67,7 +67,7 @@ Links measure_links(const Rank& rank) {
     expect_arrival(small, size);
     const double hop = least_seconds(ranks, {floats_of(small.zero_())}) / (2 * (size - 1));
 
-    const at::Tensor sent = zeros_on(device, {device.is_cpu() ? 1 << 16 : 1 << 22}) + ranks.rank();
+    const at::Tensor sent = zeros_on(device, {device.is_cpu() ? 1 << 16 : 1 << 20}) + ranks.rank();
     const at::Tensor arrived = sent.clone();
     std::vector<float> found(size * (size + 1));
     found[size * size + ranks.rank()] = static_cast<float>(hop);

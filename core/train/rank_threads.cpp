@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "core/base/error.h"
+#include "core/base/thread_pool.h"
 
 namespace gradina {
 namespace {
@@ -15,6 +16,7 @@ constexpr std::chrono::milliseconds watchdog_tick(50);
 
 // If all ranks wait and none works, the links are stuck or are still being set up, which can take NCCL a while.
 constexpr int patience_with_links = 4;
+constexpr int patience_with_host_work = 8;
 
 // Why the device is to blame, if it is.
 std::optional<std::string> blame(const std::exception_ptr& failure) {
@@ -89,9 +91,15 @@ struct RankThreads::Seat {
         };
     }
 
+    // A CPU rank whose thread runs is only slow. A GPU's thread also runs while it spins on a hung kernel, so there
+    // that only buys time, and only outside steps, where the host has real work.
     void tick() {
-        const unsigned now = 2 * collective().crossings() + (order ? 1 : 0);
-        quiet_ticks = std::exchange(last_sign, now) == now ? quiet_ticks + 1 : 0;
+        const unsigned sign = 2 * collective().crossings() + (order ? 1 : 0);
+        const double cpu_seconds = thread_cpu_seconds(thread.native_handle());
+        const bool runs = std::exchange(last_cpu_seconds, cpu_seconds) != cpu_seconds && !waits();
+        quiet_ticks += runs && order->task != Task::step ? 1.0 / patience_with_host_work : 1;
+        if (std::exchange(last_sign, sign) != sign || (runs && member.trainer.rank().backend->device().is_cpu()))
+            quiet_ticks = 0;
     }
 
     Member member;
@@ -101,7 +109,8 @@ struct RankThreads::Seat {
     Report report;
     std::exception_ptr failure;
     unsigned last_sign = 0;
-    int quiet_ticks = 0;
+    double last_cpu_seconds = 0;
+    double quiet_ticks = 0;
 };
 
 RankThreads::RankThreads(const Scene& scene, std::vector<Rank> ranks, double patience_seconds)

@@ -1,5 +1,6 @@
 #include "core/train/scaling.h"
 
+#include <algorithm>
 #include <ostream>
 
 #include "core/base/format.h"
@@ -40,13 +41,21 @@ std::string row_for(const TimedRun& run, const TimedRun& first) {
                      percent(run.start_seconds + run.tally.upkeep_seconds), run.performance.advice.sentence);
 }
 
-// The start counts as serial, though its stereo is divided.
-void report_model(const TimedRun& run, std::ostream& out) {
-    const CostModel model = CostModel::fitted(run.tally, run.performance.links);
-    const auto seconds = [&](int ranks, double rays) {
-        return run.start_seconds + static_cast<double>(run.totals.rays) / model.rays_per_second(ranks, rays);
+// The start and the upkeep have a serial part and a divided one, which the runs on one rank and on all tell apart.
+void report_model(const TimedRun& run, const TimedRun& first, std::ostream& out) {
+    const auto fixed_seconds = [](const TimedRun& of) {
+        return of.start_seconds + CostModel::fitted(of.tally, {}).upkeep_per_ray * static_cast<double>(of.totals.rays);
     };
-    out << "\nModelled from the last run, not measured:\n";
+    const auto measured = static_cast<double>(run.tally.ranks.size());
+    const double divided =
+        std::clamp((fixed_seconds(first) - fixed_seconds(run)) / (1 - 1 / measured), 0.0, fixed_seconds(first));
+    const double serial = fixed_seconds(run) - divided / measured;
+    CostModel model = CostModel::fitted(run.tally, run.performance.links);
+    model.upkeep_per_ray = 0;
+    const auto seconds = [&](int ranks, double rays) {
+        return serial + divided / ranks + static_cast<double>(run.totals.rays) / model.rays_per_second(ranks, rays);
+    };
+    out << "\nModelled from the first run and the last, not measured:\n";
     for (const double rays : {run.tally.rays / run.tally.steps, 262144.0}) {
         out << formatted("{:4.0f}k rays a step:", rays / 1024);
         for (const int ranks : {1, 2, 4, 8})
@@ -69,7 +78,7 @@ void report_scaling(const Scene& scene, const TrainOptions& options, const OpenR
     for (int ranks = 2; scaling.from_one && ranks < 2 * most; ranks *= 2) {
         const TimedRun run = time_run(scene, options, linked, std::min(ranks, most));
         out << row_for(run, first) << std::flush;
-        if (ranks >= most) report_model(run, out);
+        if (ranks >= most) report_model(run, first, out);
     }
 }
 

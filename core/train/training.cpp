@@ -41,12 +41,6 @@ struct Training::State {
         return reports;
     }
 
-    // Brings the first rank's bricks up to date.
-    void collect() {
-        for (const Report& report : crew.run({Task::collect}))
-            course.totals.bytes_sent += report.clock.traffic.bytes_sent / crew.size();
-    }
-
     // With a deadline, the budget is what the measured speed allows in the time that is left.
     void fit_budget() {
         const TrainTotals& totals = course.totals;
@@ -93,7 +87,7 @@ struct Training::State {
         totals.progress = totals.progress + share > 1 - 1e-9 ? 1 : totals.progress + share;
         totals.seconds += iteration.seconds;
         totals.rays += iteration.rays;
-        totals.bytes_sent += mean_of(iteration.ranks).bytes_sent;
+        totals.bytes_sent += crew.take_bytes_sent();
         ++totals.iterations;
         sitting_rays += iteration.rays;
         sitting_seconds += iteration.seconds;
@@ -119,11 +113,8 @@ void Training::start(const Progress& progress) {
     State& s = *state_;
     const Stopwatch watch;
     const LatticeFrame frame = LatticeFrame::covering(s.scene.region, coarsest_voxel(s.scene));
-    double bytes_sent = 0;
-    for (const Report& report : s.crew.run({Task::start, frame}, progress))
-        bytes_sent += report.clock.traffic.bytes_sent;
-    s.course = {.totals = {.seconds = watch.seconds(), .bytes_sent = bytes_sent / s.crew.size()},
-                .area = s.crew.first().area()};
+    s.crew.run({Task::start, frame}, progress);
+    s.course = {.totals = {.seconds = watch.seconds()}, .area = s.crew.first().area()};
     s.fit_budget();
 }
 
@@ -181,13 +172,13 @@ void Training::set_budget(Quality quality, std::optional<double> seconds) {
 }
 
 void Training::save(const std::filesystem::path& checkpoint) const {
-    state_->collect();
+    state_->crew.run({Task::collect});
     save_checkpoint(checkpoint, {state_->course, state_->model()});
 }
 
 SurfaceField Training::surface() const {
     State& s = *state_;
-    s.collect();
+    s.crew.run({Task::collect});
     return s.model().surface(s.geometry(in_region_frame(s.scene.views.front().camera, s.scene.region)), s.look(),
                              s.backend());
 }

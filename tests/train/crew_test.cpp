@@ -112,6 +112,16 @@ TEST(Crew, GoesOnWithoutARankThatStallsOrNeverJoins) {
     end.set_value();
 }
 
+TEST(Crew, KeepsACpuRankThatIsLateButAtWork) {
+    OpenRanks late = impaired(cpu_ranks(2, 1), 1, [](const auto& descent, const Descend& descend) {
+        for (const Stopwatch watch; watch.seconds() < 1;) descend(descent);
+    });
+    late.patience_seconds = 0.5;
+    Training training(crew_scene(), long_run, late);
+    training.start({});
+    EXPECT_EQ(training.step().ranks.size(), 2);
+}
+
 TEST(Crew, TheLastDeviceToFailEndsTheRunWithItsReason) {
     Training training(crew_scene(), long_run, impaired(cpu_ranks(1, 1), 0, failing_at(1)));
     training.start({});
@@ -149,6 +159,16 @@ TEST(Crew, TheAdvisorTellsASlowLinkFromASmallBatchAndAStarvedHost) {
     training.set_batch(16384);
     const Advice host = advice_on(cpu_ranks(1, 1), 0.03);
     EXPECT_EQ(host.bottleneck, Bottleneck::host) << host.sentence;
+}
+
+TEST(Crew, AutoLetsGoOfARankBehindAVerySlowLink) {
+    OpenRanks devices = with_link_limit(cpu_ranks(2, 1), {0.015, 1e10});
+    devices.automatic = true;
+    Training training(crew_scene(), {.seconds = 3600, .rays_per_batch = 1024}, devices);
+    training.start({});
+    for (int step = 0; step < 200 && training.performance().devices.size() == 2; ++step) training.step();
+    EXPECT_EQ(training.step().ranks.size(), 1);
+    EXPECT_EQ(training.take_events().back().label, "Auto: 1 of 2 devices");
 }
 
 TEST(DeviceCheck, PassesOtherLaneWidthsAndRefusesWrongOrFailingDevices) {
