@@ -2,7 +2,7 @@ find_package(OpenCV CONFIG REQUIRED COMPONENTS core imgproc imgcodecs video cali
 find_package(assimp CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(media REQUIRED IMPORTED_TARGET GLOBAL libavformat libavcodec libavutil libswscale libheif libzip)
+pkg_check_modules(media REQUIRED IMPORTED_TARGET GLOBAL libavformat libavcodec libavutil libswscale libheif libzip icu-uc)
 
 # Assimp exports a zip_open of its own, so libzip must be linked before it.
 gradina_layer(io

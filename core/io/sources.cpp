@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/io/spelling.h"
 
 namespace gradina {
 namespace {
@@ -48,8 +49,9 @@ Paths list_entries(const fs::path& folder, fs::file_type type) {
 }
 
 fs::path first_of(const fs::path& folder, std::initializer_list<const char*> names) {
+    Spellings spellings;
     for (const char* name : names) {
-        if (is_there(folder / name)) return folder / name;
+        if (fs::path path = spellings.on_disk(folder / name); is_there(path)) return path;
     }
     return {};
 }
@@ -92,11 +94,12 @@ Paths colmap_models(const fs::path& folder) {
 // The photos lie in or beside one of the folders that lead to the model.
 void find_photos(PosedSet& set, const fs::path& model) {
     fs::path folder = fs::weakly_canonical(fs::absolute(model));
+    Spellings spellings;
     for (int level = 0; level < 4; ++level, folder = folder.parent_path()) {
         for (const fs::path& root : {folder / "images", folder / "image", folder / "input", folder}) {
-            if (std::ranges::none_of(set.photos, [&](const SourcePhoto& photo) { return is_there(root / photo.path); }))
-                continue;
-            for (SourcePhoto& photo : set.photos) photo.path = root / photo.path;
+            const auto place = [&](const SourcePhoto& photo) { return spellings.on_disk(root / photo.path); };
+            if (std::ranges::none_of(set.photos, is_there, place)) continue;
+            for (SourcePhoto& photo : set.photos) photo.path = place(photo);
             return;
         }
     }

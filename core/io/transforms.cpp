@@ -4,6 +4,7 @@
 
 #include "core/io/manifest.h"
 #include "core/io/posed_set.h"
+#include "core/io/spelling.h"
 
 namespace gradina {
 namespace {
@@ -112,21 +113,24 @@ GivenCamera read_camera(const Entry& entry, const fs::path& file) {
     return camera;
 }
 
-fs::path with_extension(const fs::path& path) {
-    for (const char* extension : {"", ".png", ".jpg", ".jpeg", ".PNG", ".JPG"}) {
+fs::path with_extension(const fs::path& path, Spellings& spellings) {
+    for (const char* extension : {"", ".png", ".jpg", ".jpeg"}) {
         std::error_code ignored;
-        if (fs::path whole = path.string() + extension; fs::is_regular_file(whole, ignored)) return whole;
+        if (fs::path whole = spellings.on_disk(path.string() + extension); fs::is_regular_file(whole, ignored))
+            return whole;
     }
     return path;
 }
 
 PosedSet read_frames(const Json& json, const fs::path& file) {
     PosedSet set{.files = {file}};
+    Spellings spellings;
     for (const Json& frame : json.at("frames")) {
         const Entry entry(json, frame);
-        const fs::path path = with_extension(file.parent_path() / entry.path("file_path"));
+        const fs::path path = with_extension(file.parent_path() / entry.path("file_path"), spellings);
         const std::string mask = entry.path("mask_path");
-        set.photos.push_back({path.filename().string(), path, mask.empty() ? fs::path() : file.parent_path() / mask,
+        set.photos.push_back({path.filename().string(), path,
+                              mask.empty() ? fs::path() : spellings.on_disk(file.parent_path() / mask),
                               read_camera(entry, file)});
     }
     return set;

@@ -125,6 +125,15 @@ TEST_F(ImportPosed, EachSpellingOfTransformsGivesTheSameRays) {
     EXPECT_THAT(importing(), throws_saying("EQUIRECTANGULAR"));
 }
 
+TEST_F(ImportPosed, PhotosAreFoundAsWindowsAndMacosWouldFindThem) {
+    fs::rename(input / "images/a b.png", input / "images/e\u0301.PNG");
+    write_model("1 PINHOLE 96 64 80 80 48 32", "7 0.7071067811865476 0 0 0.7071067811865476 1 2 3 1 \u00e9.png");
+    expect_true_rays();
+    fs::remove_all(input / "sparse");
+    write_transforms(input / "Transforms.JSON", {{"Images/\u00c9", truth}});
+    expect_true_rays();
+}
+
 TEST_F(ImportPosed, MissingNanAndFarViewsAreDroppedAndNamed) {
     std::vector<NamedCamera> cameras;
     for (const double x : {1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 5e3, -6e3, std::nan(""), 7.0}) {
