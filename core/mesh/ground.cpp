@@ -87,6 +87,45 @@ Ground fit_ground(const Mesh& mesh, const Region& region, float voxel) {
     return ground;
 }
 
+// Faces join from the top down. While the cut is clear of the ground, what they add to the tall pieces is mostly wall.
+Ground lowered_to_foot(const Ground& ground, const Mesh& mesh, const Region& region, float voxel) {
+    constexpr int steps = 24;
+    const double deepest = 0.04 * length(region.half_size) + voxel;
+    const auto depth = [&](std::uint32_t vertex) { return ground.relief - ground.height_of(mesh.positions[vertex]); };
+    const auto tall = static_cast<std::uint32_t>(mesh.positions.size());
+    Groups groups(tall + 1);
+    for (std::uint32_t vertex = 0; vertex < tall; ++vertex) {
+        if (depth(vertex) < -deepest) groups.join(vertex, tall);
+    }
+    std::vector<std::vector<Face>> layers(steps + 1);  // the first is all that lies above the cut
+    for (const Face& face : mesh.faces) {
+        const double layer =
+            std::ceil(steps * std::max({depth(face[0]), depth(face[1]), depth(face[2]), 0.0}) / deepest);
+        if (layer <= steps) layers[static_cast<std::size_t>(layer)].push_back(face);
+    }
+
+    const auto is_clear_to = [&](int last) {
+        double lead_of_wall = 0;
+        for (const std::vector<Face>& layer : std::span(layers).subspan(1, last)) {
+            for (const Face& face : layer) {
+                if (groups.find(face[0]) != groups.find(tall)) continue;
+                if (mesh.positions[face[0]].z < -region.half_size.z) return false;
+                lead_of_wall += mesh.area(face) * (mesh.normals[face[0]].z > 0.7F ? -2 : 1);
+            }
+        }
+        return lead_of_wall > 0;
+    };
+    int reached = 0;
+    for (int layer = 0; layer <= steps; ++layer) {
+        for (const Face& face : layers[layer]) {
+            groups.join(face[0], face[1]);
+            groups.join(face[0], face[2]);
+        }
+        if (is_clear_to(layer)) reached = layer;
+    }
+    return {ground.up, ground.level - std::max(0.0, deepest * reached / steps - voxel), ground.relief};
+}
+
 Mesh cut_above(Mesh mesh, const Ground& ground, float voxel) {
     mesh.normals = {};
     std::vector<float> heights(mesh.positions.size());

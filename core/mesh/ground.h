@@ -21,6 +21,10 @@ struct Ground {
 // surface. The region must have a ground, and the mesh normals.
 Ground fit_ground(const Mesh& mesh, const Region& region, float voxel);
 
+// The same ground, lowered as far as the subject's foot goes on down clear of it: a subject on cloth or in grass stands
+// below the bumps round it. The mesh needs normals.
+Ground lowered_to_foot(const Ground& ground, const Mesh& mesh, const Region& region, float voxel);
+
 // What lies above the ground's bumps. Faces are split, so the new rims lie in the plane at that height.
 Mesh cut_above(Mesh mesh, const Ground& ground, float voxel);
 

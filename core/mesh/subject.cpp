@@ -66,7 +66,8 @@ Subject isolate_subject(const SurfaceField& field, const Scene& scene, const Exp
 
     std::optional<Ground> ground;
     if (scene.region.ground && scene.kind != SceneKind::outdoor) ground = fit_ground(mesh, scene.region, field.voxel);
-    const std::optional<Ground> cut = isolate ? ground : std::nullopt;
+    std::optional<Ground> cut;
+    if (isolate && ground) cut = lowered_to_foot(*ground, mesh, scene.region, field.voxel);
     if (cut) mesh = cut_above(std::move(mesh), *cut, field.voxel);
 
     mesh = remove_unseen(std::move(mesh), scene, cut, isolate ? 0.5 : 0.01, progress.part(0.2, 0.7));

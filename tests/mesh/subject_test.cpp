@@ -66,6 +66,19 @@ TEST_F(IsolateSubject, StandsOnATiltedRoughGround) {
     EXPECT_TRUE(flaws_of(subject.mesh).watertight());
 }
 
+TEST_F(IsolateSubject, KeepsAFootThatHasSunkIntoItsGround) {
+    constexpr float fine = voxel / 2;
+    const auto solid = [&](const Vec3f& p) {
+        const float out = std::hypot(p.x, p.y);
+        const float cloth = floor + 0.04F * std::clamp((out - 0.3F) / 0.1F, 0.0F, 1.0F);
+        return std::min(std::max(out - 0.2F, p.z - floor - 0.6F), p.z - cloth);
+    };
+    const Subject subject = isolate_subject(field_of(solid, scene.region, fine), scene, {}, {});
+    EXPECT_NEAR(subject.size.z, 0.6, 2 * fine);
+    EXPECT_NEAR(subject.size.x, 0.4, fine);
+    EXPECT_TRUE(flaws_of(subject.mesh).watertight());
+}
+
 TEST_F(IsolateSubject, DropsFloatersClutterAndWhatNoCameraSaw) {
     const Mesh mesh = isolate([&](const Vec3f& p) {
                           const float floater = length(p - Vec3f{-0.45F, 0.45F, 0.4F}) - 0.04F;
