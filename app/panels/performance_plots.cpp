@@ -1,5 +1,6 @@
 // Where training's time goes, and the advisor's word on it.
 #include <array>
+#include <ranges>
 
 #include "app/panels/chart.h"
 #include "app/panels/workspace.h"
@@ -68,9 +69,9 @@ Chart use_chart(const std::vector<Sample>& samples, bool gpu) {
 void draw_advice(const Advice& advice) {
     const ui::Font font(ui::Font::small);
     ui::Area rest{ImGui::GetCursorScreenPos(), {ImGui::GetContentRegionAvail().x, px(16)}};
-    for (auto phase = phases.rbegin(); phase != phases.rend(); ++phase) {
-        ui::label(rest, phase->name, phase->tint, {1, 0.5F});
-        rest.size.x = std::max(1.0F, rest.size.x - ui::text_size(phase->name).x - px(10));
+    for (const Phase& phase : std::views::reverse(phases)) {
+        ui::label(rest, phase.name, phase.tint, {1, 0.5F});
+        rest.size.x = std::max(1.0F, rest.size.x - ui::text_size(phase.name).x - px(10));
     }
     ui::label(rest, advice.sentence, advice.bottleneck == Bottleneck::none ? colour::muted : colour::warning);
     ui::hotspot("Advice", rest);

@@ -12,7 +12,7 @@ namespace {
 constexpr double gradient_tolerance = 0.25;
 constexpr double update_tolerance = 0.4;
 
-const StepOrder check_step{.progress = 0.15, .rays_per_batch = default_rays_per_batch, .shares = {1}};
+void take_check_step(Trainer& trainer) { trainer.step({.progress = 0.15, .rays_per_batch = default_rays_per_batch}); }
 
 Trainer lone_trainer(const Scene& scene, const OpenRanks& devices, int place) {
     constexpr int sections = 4;
@@ -28,7 +28,7 @@ struct Finding {
 // With no momentum, Adam's mean after a step is in proportion to the gradient.
 std::vector<Finding> findings_of_step(Trainer& trainer, const TrainerState& before) {
     trainer.resume(before);
-    trainer.step(check_step);
+    take_check_step(trainer);
     const TrainerState after = trainer.state();
     const at::Tensor shared = after.shared_optimiser.mean.cpu();
     return {
@@ -54,7 +54,7 @@ std::vector<std::optional<std::string>> check_devices(const OpenRanks& devices, 
     const Scene scene = ball_scene(16, 48);
     Trainer reference = lone_trainer(scene, trusted, 0);
     reference.start(LatticeFrame::covering(scene.region, coarsest_voxel(scene)), {});
-    while (reference.state().position.sweeps < 12) reference.step(check_step);  // the rates have warmed up by then
+    while (reference.state().position.sweeps < 12) take_check_step(reference);  // the rates have warmed up by then
     const Order order = hand_over(std::array{&reference});
     order.state->brick_optimiser.mean.zero_();
     order.state->shared_optimiser.mean.zero_();
