@@ -123,7 +123,10 @@ Ground lowered_to_foot(const Ground& ground, const Mesh& mesh, const Region& reg
         }
         if (is_clear_to(layer)) reached = layer;
     }
-    return {ground.up, ground.level - std::max(0.0, deepest * reached / steps - voxel), ground.relief};
+    const double sunk = deepest * reached / steps - voxel;
+    if (sunk < 0.015 * length(region.half_size))
+        return ground;  // so little would only bring in crumbs of a rough ground
+    return {ground.up, ground.level - sunk, ground.relief};
 }
 
 Mesh cut_above(Mesh mesh, const Ground& ground, float voxel) {
