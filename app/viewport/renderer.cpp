@@ -86,6 +86,7 @@ void Renderer::draw_grid() const {
     aim(shaders_.grid, region);
     shaders_.grid.set("height", region.ground.value_or(-region.half_size.z));
     shaders_.grid.set("reach", 3 * length(drawing_.solution->scene.region.half_size));
+    shaders_.grid.set("thickness", drawing_.point_size / 2.5);
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     glBindVertexArray(no_vertices_.id());

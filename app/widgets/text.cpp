@@ -57,8 +57,8 @@ void label(const Area& area, std::string_view text, ImU32 tint, ImVec2 align) {
     const ImVec2 spare = area.size - size;
     const ImVec2 start = ImFloor(area.corner + ImVec2{std::max(0.0F, spare.x), spare.y} * align);
     ImGui::PushStyleColor(ImGuiCol_Text, tint);
-    ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), start, {area.end().x + 1, start.y + size.y}, area.end().x + 1,
-                              text.begin(), text.end(), &size);
+    ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), start, {area.end().x + 1, start.y + size.y + px(3)},
+                              area.end().x + 1, text.begin(), text.end(), &size);
     ImGui::PopStyleColor();
 }
 
