@@ -5,8 +5,8 @@
 
 namespace gradina::kernels {
 
-constexpr int points_per_segment = 7;
-constexpr int most_segments = 3;
+constexpr int points_per_segment = 5;
+constexpr int most_segments = 8;  // with fewer, rays that graze run out, and outlines wear away
 constexpr int most_march_steps = 400;
 constexpr float least_clearness = 1e-20F;  // to divide by
 
@@ -113,7 +113,7 @@ GRADINA_INLINE F stride_towards(const LatticeOf<Real<F>>& lattice, const Ray<F>&
 template <class F>
 GRADINA_INLINE Mask<F> approach(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, F end, float stop, F aim,
                                 Mask<F> moving, PathPoint<F>& point) {
-    const float near = min(stop + 0.5F, distance_limit - 0.25F);
+    const float near = clamp(stop + 0.5F, 1.9F, distance_limit - 0.25F);  // nearer, a stride could end inside
     Mask<F> arrived = false;
     for (int rounds = 0;; ++rounds) {
         point.along = stride_towards(lattice, ray, point.along, end, near, moving);
@@ -123,7 +123,7 @@ GRADINA_INLINE Mask<F> approach(const LatticeOf<Real<F>>& lattice, const Ray<F>&
         arrived = either(arrived, both(moving, point.sample.distance < stop));
         moving = both(moving, !arrived);
         if (!any(moving)) return arrived;
-        const F step = max(step_for(point.sample.distance - aim, point.sample, ray.direction), 0.3F);
+        const F step = max(step_for(point.sample.distance - aim, point.sample, ray.direction), 0.2F);
         point.along = select(moving, min(point.along + step, end), point.along);
     }
 }

@@ -7,6 +7,8 @@
 
 namespace gradina::kernels {
 
+constexpr int patch_sources = 8;  // per view; a ray takes the first two that face its point and frame it
+
 struct PatchSettings {
     float weight;
     float reach;      // the loss is differenced over this distance each side of the surface, in voxels
@@ -32,13 +34,19 @@ GRADINA_INLINE F patch_pull(const Photos& photos, const Source* sources, const P
                          in_camera.y * tilt * (1 / view.fy)};
     const F nudge = plane.inverse_depth * tilt * settings.reach;
 
-    const Patch<F> patch(photos, view_index, pixel);
+    const Patch<F> patch(photos, view_index, pixel, 1);
+    const Vec3<F> position = ray.at(encounter.along);
+    F wanted = select(both(solid, !patch.holds_glare(view)), F(2.0F), 0.0F);
     F pull = 0.0F;
-    for (int k = 0; k < 2; ++k) {
-        const Source& source = sources[view_index * sources_per_view + (dice + k) % sources_per_view];
-        const Vec3<F> to_source =
-            normalized(photos.views[source.view].centre.template as<F>() - ray.at(encounter.along));
-        const F trust = clamp(dot(to_source, normal) * 3.0F - 0.5F, 0.0F, 1.0F);
+    for (int k = 0; k < patch_sources && any(wanted > 0.0F); ++k) {
+        const Source& source = sources[view_index * patch_sources + (dice + k) % patch_sources];
+        const ViewGeometry& other = photos.views[source.view];
+        const F squarely = dot(normalized(other.centre.as<F>() - position), normal) * 3.0F - 0.5F;
+        const Mask<F> taken =
+            both(wanted > 0.0F, squarely > 0.0F, frames(other, project(other, to_camera(other, position))));
+        if (!any(taken)) continue;
+        wanted -= select(taken, F(1.0F), 0.0F);
+        const F trust = select(taken, min(squarely, 1.0F), 0.0F);
         for (int side = -1; side <= 1; side += 2) {
             const F mismatch = patch.mismatch(
                 photos, source, {plane.inverse_depth + nudge * static_cast<float>(side), plane.by_u, plane.by_v});

@@ -16,6 +16,7 @@ struct LossSettings {
     float outlier;      // and those above this hardly grow
     float shading;      // the weight of the gradient that reaches the surface through its normal
     float plain;        // the change of albedo across a voxel that halves that weight
+    float edge;         // and that which halves the pull of the colours within one encounter
     float empty_bonus;  // taken off the background's error, so that surface which explains nothing more goes away
     float weight;       // of one ray
 };
@@ -33,6 +34,23 @@ struct ColourError {
         by_colour = difference * both_reciprocals;
     }
 };
+
+// Falls from 1 as a pixel is whiter than its surface's diffuse colour by `excess`. A highlight says nothing true of
+// depth.
+template <class F>
+GRADINA_INLINE F matteness(const Vec3<F>& excess) {
+    return 1.0F / (square(max(min(min(excess.x, excess.y), excess.z) - 0.1F, 0.0F) * 15.0F) + 1.0F);
+}
+
+// Leaves the share `kept` of how the points' errors differ from their mean. Outlines pull as before.
+template <class F>
+GRADINA_INLINE void even_out(const Segment<F>& segment, const Encounter<F>& encounter, F kept, F* errors) {
+    F sum = 0.0F;
+    for (int i = 0; i < segment.count; ++i) sum += errors[i] * encounter.weights[i];
+    const Mask<F> lit = segment.points[segment.count - 1].light < segment.light;
+    for (int i = 0; i < segment.count; ++i)
+        errors[i] = select(lit, mix(sum * encounter.per_total, errors[i], kept), errors[i]);
+}
 
 // What a pixel asks of its ray.
 template <class F>
@@ -127,10 +145,15 @@ private:
         const Mask<F> lit = segment.points[segment.count - 1].light < segment.light;
         const Vec3<F> by_slope = shading.backward(shared_, by_diffuse, by_sheen, lit, to_shared_, sink_);
 
+        const F matte = matteness(seen_.colour - scale(scale(encounter.albedo, diffuse), seen_.gain));
+        // At an edge that is sharper than the lattice can draw, ridges would grow to draw it better.
+        even_out(segment, encounter, matte / (encounter.contrast * (1 / square(settings_.edge)) + 1.0F), errors);
+
         // A ray that ends in the middle of things is taken to stop there.
         rest_ = select(either(either(known_, seen_.backdrop), !segment.live), rest_, errors[segment.count - 1]);
         known_ = either(known_, segment.live);
-        const F by_offset = (opacity_backward(segment, errors, settings_.softness, rest_) + pull) * settings_.weight;
+        const F by_offset =
+            (opacity_backward(segment, errors, settings_.softness, rest_) + pull * matte) * settings_.weight;
         // Where there is texture, bumps would come to mimic it.
         const F plainness = 1.0F / (encounter.contrast * (1 / square(settings_.plain)) + 1.0F);
         spread(segment, encounter, by_albedo, by_offset, by_slope * (plainness * settings_.shading));

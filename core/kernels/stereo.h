@@ -7,6 +7,7 @@
 namespace gradina::kernels {
 
 constexpr int stereo_block = 2;
+constexpr float stereo_spacing = 1.5F;  // of a patch's points, in pixels
 constexpr float no_match = 2;
 
 struct DepthMaps {
@@ -39,6 +40,9 @@ struct MatchPlanes {
     int first_view;
     int round;
 
+    static constexpr float settled = 0.12F;  // after two rounds, bundles that all match this well are left alone
+    static constexpr float lone = 0.12F;     // added to the mismatch of a plane that only one source bears out
+
     template <class F>
     GRADINA_INLINE void run(int group, int first_item) const {
         const int view_index = first_view + group;
@@ -49,8 +53,8 @@ struct MatchPlanes {
         const Stretch<F> stretch = inside_box(ray_through(view, pixel), extent);
         const Mask<F> wanted = both(stretch.from < stretch.to, photo_colour(photos, view_index, pixel).shown);
         Search<F> search{*this, view_index, gather(before.of(view_index), block)};
-        if (any(wanted)) {
-            const Patch<F> patch(photos, view_index, pixel);
+        if (any(both(wanted, search.best.w > (round < 2 ? 0 : settled)))) {
+            const Patch<F> patch(photos, view_index, pixel, stereo_spacing);
             const F per_depth = length(unproject(view, pixel));
             search.nearest = per_depth / max(stretch.from, F(0.1F * view.reach));
             search.farthest_inside = per_depth / max(stretch.to, F(0.2F * view.reach));
@@ -96,7 +100,7 @@ struct MatchPlanes {
                 second = min(second, max(first, mismatch));
                 first = min(first, mismatch);
             }
-            const F mismatch = (first + second) * 0.5F;
+            const F mismatch = min((first + second) * 0.5F, first + lone);
             const Mask<F> better =
                 both(mismatch < best.w, plane.inverse_depth > 0.0F, plane.inverse_depth < nearest * 1.5F);
             best = select(better, Quad<F>{plane.inverse_depth, plane.by_u, plane.by_v, mismatch}, best);
@@ -112,9 +116,10 @@ struct MatchPlanes {
             const float per_focal = 1 / view.fx;
             if (kind == 0) {
                 const F q = select(a < 0.0F, -a * farthest_inside, mix(farthest_inside, nearest, a));
-                // One in four is level, like the ground, which is seen too flatly to be found by chance.
+                // One in four is level, like the ground or a ceiling, which is seen too flatly to be found by chance.
                 const Vec3<F> up = (view.camera_from_lattice * Vec3f{0, 0, 1}).as<F>();
-                const F per_height = q * per_focal / min(dot(up, unproject(view, pixel)), -0.1F);
+                const F rise = dot(up, unproject(view, pixel));
+                const F per_height = q * per_focal / select(rise < 0.0F, min(rise, -0.1F), max(rise, 0.1F));
                 const Mask<F> level = random_fraction<F>(block, seed + 3) < 0.25F;
                 return {q, select(level, up.x * per_height, b * q * per_focal),
                         select(level, up.y * per_height, c * q * per_focal)};
@@ -133,7 +138,8 @@ struct ConfirmPlanes {
     DepthMaps after;
 
     static constexpr float worst_mismatch = 0.5F;
-    static constexpr float tolerance = 0.7F;  // in pixels
+    static constexpr float worst_lone_mismatch = 0.35F;  // where only one other map agrees
+    static constexpr float tolerance = 0.7F;             // in pixels
 
     template <class F>
     GRADINA_INLINE void run(int view_index, int first_item) const {
@@ -154,28 +160,40 @@ struct ConfirmPlanes {
                                         theirs.w < worst_mismatch, frames(other, there));
             agreeing += select(agrees, F(1.0F), 0.0F);
         }
-        plane.w = select(both(agreeing >= 2.0F, plane.w < worst_mismatch), plane.w, no_match);
+        Mask<F> kept =
+            both(agreeing >= 1.0F, plane.w < select(agreeing >= 2.0F, F(worst_mismatch), worst_lone_mismatch));
+        if (any(kept))
+            kept =
+                both(kept, !Patch<F>(photos, view_index, pixel, stereo_spacing).holds_glare(photos.views[view_index]));
+        plane.w = select(kept, plane.w, no_match);
         store(after.of(view_index) + first_item, plane);
     }
 };
 
-// Averages the depth maps' truncated distances (Curless and Levoy 1996). Groups are bricks, items are their points.
+// Sums the depth maps' truncated distances (Curless and Levoy 1996). Groups are the lattice's rows, y fastest, and
+// items their points.
 struct FuseDepths {
     Photos photos;
     int view_count;
     DepthMaps maps;
-    const Vec3i* positions;
-    Quad<float>* values;
+    int row_length;
+    int rows_per_slice;
+    // x: the weighted sum of distances. y: that of the weights. z and w: how many views have the point behind a match,
+    // and behind a pixel with none.
+    Quad<float>* votes;
 
     static constexpr float truncation = 2.5F;
     static constexpr float sure = 0.15F;  // the mismatch that halves a vote
 
     template <class F>
-    GRADINA_INLINE void run(int brick, int first_point) const {
-        const Vec3<F> position = brick_origin<F>(positions[brick]) + offset_in_brick<F>(first_point);
+    GRADINA_INLINE void run(int row, int first_point) const {
+        const int slice = row / rows_per_slice;
+        const Vec3<F> position{to_real<F>(count_from<F>(first_point)), static_cast<float>(row % rows_per_slice),
+                               static_cast<float>(slice)};
         F sum = 0.0F;
         F total = 0.0F;
         F hidden = 0.0F;
+        F unmatched = 0.0F;
         for (int view_index = 0; view_index < view_count; ++view_index) {
             const ViewGeometry& view = photos.views[view_index];
             const Vec3<F> point = to_camera(view, position);
@@ -199,16 +217,11 @@ struct FuseDepths {
                 select(both(photo_colour(photos, view_index, pixel).backdrop, point.z > 0.0F), F(1.0F), 0.0F);
             sum += ruled_out * truncation;
             total += ruled_out;
+            unmatched += select(both(framed, !known), F(1.0F), 0.0F);
             hidden += select(both(known, distance < 0.0F), F(1.0F), 0.0F);
         }
-        // Being hidden is weak evidence of being solid: enough to outvote a stray match. With none at all, space is
-        // empty.
-        const F solid = min(hidden * 0.01F, 0.2F);
-        const float unknown = 0.015F;
-        const F distance = (sum - solid * truncation + unknown * truncation) / (total + solid + unknown);
-        const F stretched = distance * (1.0F + square(distance * (1 / truncation)) * (distance_limit / truncation - 1));
-        store(values + static_cast<std::ptrdiff_t>(brick) * brick_quads + first_point,
-              Quad<F>{0.4F, 0.4F, 0.4F, stretched});
+        store(votes + static_cast<std::ptrdiff_t>(row) * row_length + first_point,
+              Quad<F>{sum, total, hidden, unmatched});
     }
 };
 

@@ -14,6 +14,7 @@ struct ViewGeometry {
     float reach;  // the typical distance to the subject
     float fx, fy, cx, cy;
     int width, height;
+    float glare = 1;  // greys above this are taken for highlights
 };
 
 struct Photos {

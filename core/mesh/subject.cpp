@@ -59,8 +59,7 @@ Subject stand_upright(Mesh mesh, const Vec3d& up) {
 
 Subject isolate_subject(const SurfaceField& field, const Scene& scene, const ExportOptions& options,
                         const Progress& progress) {
-    const bool is_object = scene.kind == SceneKind::object || scene.kind == SceneKind::turntable;
-    const bool isolate = is_object && !options.keep_ground;
+    const bool isolate = !is_a_place(scene.kind) && !options.keep_ground;
     progress.advance(0, "Extracting the surface");
     Mesh mesh = extract_within_memory(field, options, progress.part(0, 0.2));
 
@@ -70,7 +69,7 @@ Subject isolate_subject(const SurfaceField& field, const Scene& scene, const Exp
     if (isolate && ground) cut = lowered_to_foot(*ground, mesh, scene.region, field.voxel);
     if (cut) mesh = cut_above(std::move(mesh), *cut, field.voxel);
 
-    mesh = remove_unseen(std::move(mesh), scene, cut, isolate ? 0.5 : 0.01, progress.part(0.2, 0.7));
+    mesh = remove_unseen(std::move(mesh), scene, cut, isolate ? 0.5 : 0.002, progress.part(0.2, 0.7));
     progress.advance(0.7, "Cleaning the surface");
     make_manifold(mesh);
     mesh = remove_floaters(std::move(mesh), scene.region, field.voxel, isolate, cut);

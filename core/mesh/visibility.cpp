@@ -50,7 +50,7 @@ enum class Sight : std::uint8_t { unseen, backdrop, seen };
 
 // The seen vertices get a margin, which also covers those that were not tried.
 std::vector<Sight> judge_vertices(const Mesh& mesh, const Scene& scene, const Progress& progress) {
-    const int enough = scene.views.size() > 8 ? 2 : 1;
+    const int enough = scene.views.size() <= 8 ? 1 : (scene.kind == SceneKind::indoor ? 3 : 2);
     const std::vector<int> counts = count_views(mesh, scene, enough, sampling_stride, progress.part(0, 0.7));
     const Onlookers onlookers(scene);
     std::vector<Sight> sights(counts.size());
@@ -99,11 +99,13 @@ std::vector<int> count_views(const Mesh& mesh, const Scene& scene, int enough, i
     const Onlookers onlookers(scene);
     const Tracer tracer(mesh);
     const float lift = 2e-4F * length(bounds(mesh.positions).size());
+    // In a room, what is only ever grazed is the border of the air that furniture hides.
+    const float least_facing = scene.kind == SceneKind::indoor ? 0.25F : 0;
     const auto sees = [&](std::size_t view, std::uint32_t vertex) {
         const Vec3f point = mesh.positions[vertex] + mesh.normals[vertex] * lift;
         const Vec3f to_eye = onlookers.eye(view) - point;
-        return dot(mesh.normals[vertex], to_eye) > 0 && onlookers.alpha_at(view, point) == 255 &&
-               !tracer.blocked(point, to_eye, 1);
+        return dot(mesh.normals[vertex], to_eye) > least_facing * length(to_eye) &&
+               onlookers.alpha_at(view, point) == 255 && !tracer.blocked(point, to_eye, 1);
     };
     std::vector<int> counts(mesh.positions.size());
     for_each_item((counts.size() + stride - 1) / stride, progress, looking, [&](std::uint32_t i) {

@@ -12,6 +12,9 @@ namespace gradina {
 
 enum class SceneKind { object, indoor, outdoor, turntable };
 
+// A room or a site, rather than a subject that stands on something.
+constexpr bool is_a_place(SceneKind kind) { return kind == SceneKind::indoor || kind == SceneKind::outdoor; }
+
 // A photo with its lens distortion taken out.
 struct View {
     std::string name;  // the photo's file name; a video frame's ends in its zero-based index, as in "000042.jpg"

@@ -21,6 +21,12 @@ at::Tensor resized(const Image& image, int width, int height) {
         {1, 2, 0});
 }
 
+// Highlights are near white, and brighter than anything wide, such as a white wall.
+float glare_in(const at::Tensor& greys) {
+    const auto bright = std::get<0>(greys.kthvalue(greys.numel() * 19 / 20 + 1)).item<float>();
+    return std::clamp(bright + 0.05F, 0.85F, 0.985F);
+}
+
 }  // namespace
 
 PhotoSet::PhotoSet(const Scene& scene, const std::vector<int>& views, const LatticeFrame& frame,
@@ -31,7 +37,6 @@ PhotoSet::PhotoSet(const Scene& scene, const std::vector<int>& views, const Latt
         camera.lens = shrunk(camera.lens, pixels_per_voxel * reaches[index] / (camera.lens.fx * frame.voxel));
         views_.push_back(view_geometry(camera, reaches[index], frame, scene.kind));
     }
-    device_views_ = upload(views_, device);
     colours_ = zeros_on(device, {count(), most_blocks(1), 4}, at::kByte);
     greys_ = zeros_on(device, {count(), most_blocks(1)});
     const at::Tensor grey_from_bytes = upload<float>({0.3F, 0.5F, 0.2F, 0}, device).flatten() / 255;
@@ -39,7 +44,9 @@ PhotoSet::PhotoSet(const Scene& scene, const std::vector<int>& views, const Latt
         const at::Tensor bytes =
             picture(k).copy_(resized(scene.views[views[k]].image, views_[k].width, views_[k].height)).view({-1, 4});
         greys_[k].narrow(0, 0, bytes.size(0)).copy_(bytes.to(at::kFloat).mv(grey_from_bytes));
+        views_[k].glare = glare_in(greys_[k].slice(0, 0, bytes.size(0), 37));
     }
+    device_views_ = upload(views_, device);
 }
 
 kernels::Photos PhotoSet::on_device() const {

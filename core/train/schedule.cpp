@@ -10,13 +10,14 @@ namespace {
 
 constexpr std::array<double, level_count + 1> level_starts{0, 0.22, 0.5, 1};
 
+// In voxels, as each level begins and ends. A soft surface feels outlines from afar, and a sharp one lies truer.
+constexpr std::array<std::array<float, 2>, level_count> softnesses{{{2, 0.9F}, {1.2F, 0.6F}, {0.7F, 0.4F}}};
+
 // What `standard` spends on an object, and the area in square voxels that those rays can bring to rest.
-constexpr double standard_rays = 150e6;
+constexpr double standard_rays = 120e6;
 constexpr double standard_voxels = 300e3;
 constexpr double most_voxels = 2e6;  // about 3 GB
 constexpr double least_pixels_per_voxel = 1.3;
-
-bool is_a_place(const Scene& scene) { return scene.kind == SceneKind::indoor || scene.kind == SceneKind::outdoor; }
 
 float ramp(double x, double from, double to) {
     return static_cast<float>(std::clamp((x - from) / (to - from), 0.0, 1.0));
@@ -36,7 +37,7 @@ int level_at(double progress) {
 
 double coarsest_voxel(const Scene& scene) {
     const Vec3d size = scene.region.half_size * 2.0;
-    const double side = is_a_place(scene) ? 220 : 150;
+    const double side = is_a_place(scene.kind) ? 220 : 150;
     return std::max(std::cbrt(size.x * size.y * size.z) / side, 2 * pixel_footprint(scene));
 }
 
@@ -52,7 +53,7 @@ Budget budget_for(Quality quality, const Scene& scene, double area) {
     const double effort = std::array{0.17, 1.0, 4.0}[static_cast<int>(quality)];
     const double pixels = area / std::pow(pixel_footprint(scene), 2);
     return budget_for(
-        effort * std::clamp(pixels * most_rays_per_pixel, 1e7, standard_rays * (is_a_place(scene) ? 2.4 : 1)), scene,
+        effort * std::clamp(pixels * most_rays_per_pixel, 1e7, standard_rays * (is_a_place(scene.kind) ? 3 : 1)), scene,
         area);
 }
 
@@ -69,14 +70,15 @@ StepSettings settings_at(double progress, double sweeps) {
     const float shared_rate = geometric(1, 0.1F, static_cast<float>(progress));
     // Colours are learnt before the surface may move, and gloss after the colours, or each would explain the other
     // away.
-    return {.loss = {.softness = geometric(first ? 2.0F : 1.6F, last ? 1.0F : 1.2F, within),
+    return {.loss = {.softness = geometric(softnesses[level][0], softnesses[level][1], within),
                      .gloss = ramp(progress, 0.02, 0.1),
                      .noise = 0.02F,
                      .outlier = 0.3F,
                      .shading = 0.3F,
                      .plain = 0.01F,
+                     .edge = 0.067F,
                      .empty_bonus = 0.008F},
-            .patches = {.weight = 0.05F, .reach = 0.4F, .tolerance = 0.4F},
+            .patches = {.weight = 0.05F, .reach = 0.4F, .tolerance = 0.3F},
             .lumps = {.weight = 1 - ramp(progress, level_starts[1], level_starts[2]), .support = 0.002F},
             .priors = {.eikonal = 0.005F, .curvature = 0.003F, .albedo = 0.003F},
             .distance_rate = 0.3F * settling * (first ? ramp(sweeps, 6, 16) : ramp(sweeps, 0, 8)),
@@ -84,6 +86,15 @@ StepSettings settings_at(double progress, double sweeps) {
             .probe_rate = 0.02F * settling * ramp(sweeps, -1, 8),
             .shared_rate = shared_rate,
             .camera_rate = shared_rate * ramp(progress, 0.1, 0.15)};
+}
+
+void suit_a_room(StepSettings& settings) {
+    settings.loss.empty_bonus = 0;
+    settings.lumps.weight = 0;
+    settings.loss.edge /= 3;
+    settings.patches.weight *= 2;
+    settings.priors.curvature *= 2;
+    settings.distance_rate /= 3;
 }
 
 }  // namespace gradina

@@ -17,11 +17,11 @@ SharedParameters initial_shared_parameters(int views) {
         std::fill(shared.rates.begin() + first, shared.rates.begin() + end, rate);
         std::fill(shared.decays.begin() + first, shared.decays.begin() + end, decay);
     };
-    constexpr float network_rate = 2e-3F;
+    constexpr float network_rate = 4e-3F;
     set(offset::first_layer, offset::second_layer, std::sqrt(6.0F / network_inputs), network_rate, 0);
     set(offset::second_layer, offset::last_layer, std::sqrt(6.0F / network_width), network_rate, 0);
     set(offset::last_layer, offset::reflections, 0.01F, network_rate * 0.3F, 0);
-    set(offset::reflections, offset::vignette, 0, 1e-2F, 0.02F);
+    set(offset::reflections, offset::vignette, 0, 3e-2F, 0.02F);
     set(offset::vignette, offset::loss, 0, 3e-4F, 0.01F);
     for (int view = 0; view < views; ++view) {
         const int first = offset::of_view(view);

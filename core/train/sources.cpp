@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <numeric>
 
 namespace gradina {
 namespace {
@@ -27,17 +28,18 @@ float worth_of_angle(float radians, float best_degrees) {
     return ratio < 1 ? ratio * ratio : 1 / (1 + 0.3F * (ratio - 1) * (ratio - 1));
 }
 
-float worth_as_source(const ViewGeometry& view, const ViewGeometry& other, const std::vector<Vec3f>& points,
-                      float best_degrees) {
-    float sum = 0;
-    for (const Vec3f& point : points) {
-        const Vec3f there = to_camera(other, point);
+// How much `other` tells of the depth of each point.
+std::vector<float> worths_as_source(const ViewGeometry& view, const ViewGeometry& other,
+                                    const std::vector<Vec3f>& points, float best_degrees) {
+    std::vector<float> worths(points.size());
+    for (std::size_t k = 0; k < points.size(); ++k) {
+        const Vec3f there = to_camera(other, points[k]);
         if (there.z <= 0 || !frames(other, project(other, there))) continue;
-        const float cosine = dot(normalized(point - view.centre), normalized(point - other.centre));
-        const float scale = other.fx / there.z * to_camera(view, point).z / view.fx;
-        sum += worth_of_angle(std::acos(std::min(cosine, 1.0F)), best_degrees) * std::min(scale, 1 / scale);
+        const float cosine = dot(normalized(points[k] - view.centre), normalized(points[k] - other.centre));
+        const float scale = other.fx / there.z * to_camera(view, points[k]).z / view.fx;
+        worths[k] = worth_of_angle(std::acos(std::min(cosine, 1.0F)), best_degrees) * std::min(scale, 1 / scale);
     }
-    return sum;
+    return worths;
 }
 
 Source relate(const ViewGeometry& view, const ViewGeometry& other, int other_index) {
@@ -51,25 +53,31 @@ Source relate(const ViewGeometry& view, const ViewGeometry& other, int other_ind
 }  // namespace
 
 std::vector<Source> choose_sources(const std::vector<ViewGeometry>& views, const std::vector<int>& left_out,
-                                   const Vec3f& extent, float best_degrees) {
+                                   const Vec3f& extent, float best_degrees, int count) {
     std::vector<Source> sources;
     for (const ViewGeometry& view : views) {
         const std::vector<Vec3f> points = likely_points(view, extent);
-        std::vector<float> worths;
+        std::vector<std::vector<float>> worths;
         worths.reserve(views.size());
-        for (const ViewGeometry& other : views)
-            worths.push_back(&other == &view ? -1 : worth_as_source(view, other, points, best_degrees) + 1e-6F);
-        for (const int other : left_out) worths[other] = -1;
-        for (int k = 0; k < sources_per_view; ++k) {
-            const auto best = static_cast<int>(std::ranges::max_element(worths) - worths.begin());
+        for (const ViewGeometry& other : views) worths.push_back(worths_as_source(view, other, points, best_degrees));
+        std::vector<float> needs(points.size(), 1);  // falls as sources are found for a point
+        std::vector<float> favours(views.size(), 1);
+        favours[&view - views.data()] = -1;
+        for (const int other : left_out) favours[other] = -1;
+        for (int k = 0; k < count; ++k) {
+            std::vector<float> uses = favours;
+            for (std::size_t other = 0; other < views.size(); ++other)
+                uses[other] *= std::transform_reduce(needs.begin(), needs.end(), worths[other].begin(), 1e-6F);
+            const auto best = static_cast<int>(std::ranges::max_element(uses) - uses.begin());
             sources.push_back(relate(view, views[best], best));
+            for (std::size_t point = 0; point < needs.size(); ++point) needs[point] *= 1 - 0.7F * worths[best][point];
             // Views on the side already chosen are blocked by the same things, so they lose worth.
             const Vec3f side = views[best].centre - view.centre;
             for (std::size_t other = 0; other < views.size(); ++other) {
                 const Vec3f offset = views[other].centre - view.centre;
-                if (dot(offset, side) > 0.8F * length(offset) * length(side)) worths[other] *= 0.6F;
+                if (dot(offset, side) > 0.8F * length(offset) * length(side)) favours[other] *= 0.6F;
             }
-            worths[best] *= 1e-3F;
+            favours[best] *= 1e-3F;
         }
     }
     return sources;

@@ -7,8 +7,10 @@
 
 namespace gradina {
 
-// `sources_per_view` for each view, in the views' order. With too few views, some are repeated.
+// `count` for each view, in the views' order, which between them cover its picture. With too few views, some are
+// repeated.
 std::vector<kernels::Source> choose_sources(const std::vector<kernels::ViewGeometry>& views,
-                                            const std::vector<int>& left_out, const Vec3f& extent, float best_degrees);
+                                            const std::vector<int>& left_out, const Vec3f& extent, float best_degrees,
+                                            int count);
 
 }  // namespace gradina

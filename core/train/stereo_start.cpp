@@ -1,5 +1,6 @@
 #include "core/train/stereo_start.h"
 
+#include "core/train/fusion.h"
 #include "core/train/held_out.h"
 #include "core/train/photo_set.h"
 #include "core/train/sources.h"
@@ -11,7 +12,7 @@ using namespace kernels;
 
 constexpr int most_views = 80;
 constexpr double stereo_pixels_per_voxel = 1.5;
-constexpr float stereo_degrees = 12;  // between a view and its best sources
+constexpr float stereo_degrees = 10;  // between a view and its best sources
 constexpr int views_per_launch = 8;   // so that progress shows, and a cancel is heard
 constexpr std::string_view activity = "Finding the first shape";
 
@@ -49,20 +50,13 @@ Bricks stereo_start(const Scene& scene, const LatticeFrame& frame, const Rank& r
     for (const int view : held_out_views(count)) std::erase(views, view);
     const PhotoSet photos(scene, views, frame, stereo_pixels_per_voxel, backend.device());
     const at::Tensor sources =
-        upload(choose_sources(photos.views(), {}, frame.extent(), stereo_degrees), backend.device());
+        upload(choose_sources(photos.views(), {}, frame.extent(), stereo_degrees, sources_per_view), backend.device());
     const at::Tensor matched = match_planes(photos, sources, frame, rank, progress.part(0, 0.9));
     const at::Tensor confirmed = matched.clone();
     backend.run(ConfirmPlanes{photos.on_device(), data_of<Source>(sources), maps_of(matched), maps_of(confirmed)},
                 photos.count(), photos.most_blocks(stereo_block));
     progress.advance(0.9, activity);
-
-    Bricks bricks = Bricks::everywhere(frame, backend.device());
-    const at::Tensor values = bricks.values().slice(0, first_stored_slot);
-    backend.run(FuseDepths{photos.on_device(), photos.count(), maps_of(confirmed),
-                           data_of<Vec3i>(bricks.positions()) + first_stored_slot, quads_of(values)},
-                static_cast<int>(values.size(0)), brick_points);
-    bricks.follow_surface();
-    return bricks;
+    return fuse_depths(photos, maps_of(confirmed), frame, scene.kind, backend);
 }
 
 }  // namespace gradina

@@ -12,7 +12,7 @@ using namespace kernels;
 namespace {
 
 constexpr double ground_weight = 0.3;
-constexpr double evening = 0.3;  // 0 draws every pixel equally often, and 1 every brick
+constexpr double evening = 0.6;  // 0 draws every pixel equally often, and 1 every brick
 
 // How far all of each tile's rays are sure to be clear: the least of its own and its neighbours' middle rays, less
 // room for the surface to move.

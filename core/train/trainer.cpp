@@ -13,9 +13,9 @@ using namespace kernels;
 
 namespace {
 
-constexpr double pixels_per_voxel = 2.5;
+constexpr double pixels_per_voxel = 4;
 constexpr double rays_per_voxel = 1.25;      // that each square voxel of surface gets between two updates
-constexpr float patch_degrees = 18;          // between a view and its best sources
+constexpr float patch_degrees = 25;          // between a view and its best sources
 constexpr double travel_between_plans = 10;  // in voxels; noise keeps the true distance to a small part of this
 
 // The views with the corrections that training has learnt.
@@ -82,12 +82,13 @@ at::Tensor Trainer::begin_level() {
 at::Tensor Trainer::plan_sweeps() {
     const LatticeFrame& frame = model_.bricks.frame();
     std::optional<float> ground;
-    if (scene_.region.ground && scene_.kind != SceneKind::indoor && scene_.kind != SceneKind::outdoor)
+    if (scene_.region.ground && !is_a_place(scene_.kind))
         ground = (*scene_.region.ground - frame.origin().z) / frame.voxel;
     at_.travel = 0;
     const std::vector<ViewGeometry> views = refined_views(photos_.views(), download<float>(model_.shared));
     const std::vector<int> left_out = held_out_views(photos_.count());
-    sources_ = upload(choose_sources(views, left_out, frame.extent(), patch_degrees), rank_.backend->device());
+    sources_ =
+        upload(choose_sources(views, left_out, frame.extent(), patch_degrees, patch_sources), rank_.backend->device());
     at::Tensor findings = survey(model_.bricks, photos_, *rank_.backend, exchange_);
     for (const int view : left_out) findings[view].fill_(-1);
     plan_ = SweepPlan(findings, photos_, model_.bricks, ground);
@@ -116,6 +117,7 @@ StepResult Trainer::step(const StepOrder& order) {
     const double steps_left = std::round((1 - from) * plan_.area() * rays_per_voxel / result.rays);
     const double to = steps_left > 1 ? from + (1 - from) / steps_left : 1;
     StepSettings settings = settings_at(order.progress, at_.sweeps + from);
+    if (scene_.kind == SceneKind::indoor) suit_a_room(settings);
     settings.loss.weight = static_cast<float>((to - from) * plan_.area() * exchange_.own_share() / result.own_rays);
 
     const std::vector<Section> sections = plan_.stretch(from, to);

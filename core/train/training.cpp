@@ -18,6 +18,7 @@ constexpr double shortest_pause = 0.5;  // in seconds between steps; less than t
 
 struct Training::State {
     const Scene& scene;
+    double first_voxel = coarsest_voxel(scene);
     TrainOptions options;
     Crew crew;
     Governor governor{crew};
@@ -66,7 +67,7 @@ struct Training::State {
     [[nodiscard]] bool needs_finer_lattice() const {
         const int level = level_at(course.totals.progress);
         return level > course.level ||
-               voxel_at(level, coarsest_voxel(scene), course.budget.finest_voxel) < 0.8 * model().bricks.frame().voxel;
+               voxel_at(level, first_voxel, course.budget.finest_voxel) < 0.8 * model().bricks.frame().voxel;
     }
 
     void enter_level(int level, Iteration& iteration) {
@@ -74,7 +75,7 @@ struct Training::State {
         course.area = crew.first().area();
         fit_budget();
         const LatticeFrame frame =
-            LatticeFrame::covering(scene.region, voxel_at(level, coarsest_voxel(scene), course.budget.finest_voxel));
+            LatticeFrame::covering(scene.region, voxel_at(level, first_voxel, course.budget.finest_voxel));
         run_timed({Task::change_level, frame}, iteration);
         governor.start_afresh();
     }
@@ -112,7 +113,7 @@ Training::~Training() = default;
 void Training::start(const Progress& progress) {
     State& s = *state_;
     const Stopwatch watch;
-    const LatticeFrame frame = LatticeFrame::covering(s.scene.region, coarsest_voxel(s.scene));
+    const LatticeFrame frame = LatticeFrame::covering(s.scene.region, s.first_voxel);
     s.crew.run({Task::start, frame}, progress);
     s.course = {.totals = {.seconds = watch.seconds()}, .area = s.crew.first().area()};
     s.fit_budget();

@@ -65,15 +65,22 @@ public:
             const auto [weight, left] =
                 weights(samples.select(1, 3).detach() + offset - offset.detach(), segment.fresh, light);
             const Tensor slopes = slopes_at(points);
-            const double plainness =
-                1 / (share.dot(slopes.select(2, 1).square().sum(1)).item<double>() / square(settings_.plain) + 1);
+            const auto contrast = share.dot(slopes.select(2, 1).square().sum(1)).item<double>();
+            const double plainness = 1 / (contrast / square(settings_.plain) + 1);
             const Tensor lit =
                 shade(with_gradient_times(share.matmul(slopes.select(2, 3)), settings_.shading * plainness),
                       (origin + share.matmul(at::stack(points) - origin)).detach(), direction.detach());
             const Tensor errors = error((samples.slice(1, 0, 3) * lit[0] + lit[1]) * gain - colour);
-            total = total + weight.dot(errors);
+
+            // The weights are taught by errors that are evened out at edges and under highlights.
+            const auto excess = (colour - share.matmul(samples.slice(1, 0, 3)) * lit[0] * gain).min().item<double>();
+            const double kept =
+                1 / (square(std::max(excess - 0.1F, 0.0) * 15) + 1) / (contrast / square(settings_.edge) + 1);
+            const Tensor evened =
+                ((left < light).item<bool>() ? share.dot(errors).lerp(errors, kept) : errors).detach();
+            total = total + weight.dot(evened) + weight.detach().dot(errors - errors.detach());
             light = left;
-            if (!path.escaped) behind = errors[-1].detach();
+            if (!path.escaped) behind = evened[-1];
         }
         return total + light * behind;
     }
@@ -184,6 +191,7 @@ TEST(RayGradient, MatchesAutograd) {
                                 .outlier = 0.5F,
                                 .shading = 0.5F,
                                 .plain = 0.5F,
+                                .edge = 0.25F,
                                 .empty_bonus = 0.01F,
                                 .weight = 1};
     const TrainRaysOf<double> kernel{.lattice = ball.lattice(),

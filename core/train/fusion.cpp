@@ -1,0 +1,69 @@
+#include "core/train/fusion.h"
+
+#include <ATen/core/List.h>
+
+namespace gradina {
+namespace {
+
+using namespace kernels;
+
+// A bell curve about 1.4 points wide.
+at::Tensor blurred(at::Tensor grid) {
+    constexpr int rounds = 3;
+    for (int pass = 0; pass < 3 * rounds; ++pass) {
+        const int axis = pass % 3;
+        const std::int64_t rest = grid.size(axis) - 1;
+        const at::Tensor before = std::exchange(grid, grid.clone());
+        grid.narrow(axis, 1, rest).add_(before.narrow(axis, 0, rest));
+        grid.narrow(axis, 0, rest).add_(before.narrow(axis, 1, rest));
+    }
+    return grid.div_(std::pow(27, rounds));
+}
+
+// The weight of a vote for being solid. Being hidden is weak evidence: enough to outvote a stray match. It is stronger
+// where many views find no match, as on a glaze, whose few matches lie too deep; a hollow is open to few views.
+// What a place hides is mostly air.
+at::Tensor solid_weight(const at::Tensor& hidden, const at::Tensor& unmatched, SceneKind kind) {
+    if (is_a_place(kind)) return (hidden * 0.01).clamp_max_(0.03);
+    return (hidden * 0.01).clamp_max_(0.2).mul_((unmatched * 0.13).square_().add_(1));
+}
+
+// A point with few votes borrows from those round it, so that scattered matches clear a whole hollow. With no evidence
+// at all, space is empty.
+at::Tensor distances_from(const at::Tensor& votes, SceneKind kind) {
+    constexpr float truncation = FuseDepths::truncation;
+    constexpr float unknown = 0.015F;
+    constexpr float borrowing = 1.5F;
+    const at::Tensor sum = votes.select(3, 0);
+    const at::Tensor total = votes.select(3, 1);
+    const at::Tensor solid = solid_weight(votes.select(3, 2), votes.select(3, 3), kind);
+    const at::Tensor lending = (total + 0.1).reciprocal_().mul_(borrowing);
+    const at::Tensor distance = blurred(sum * lending).add_(sum).add_(unknown - solid, truncation);
+    distance.div_(blurred(total * lending).add_(total).add_(solid).add_(unknown));
+    return distance.mul_((distance / truncation).square_().mul_(distance_limit / truncation - 1).add_(1));
+}
+
+}  // namespace
+
+Bricks fuse_depths(const PhotoSet& photos, const DepthMaps& maps, const LatticeFrame& frame, SceneKind kind,
+                   Backend& backend) {
+    const Vec3i size = frame.bricks * int{brick_side};
+    const int row_length = whole_bundles(size.x);
+    at::Tensor grid = zeros_on(backend.device(), {size.z, size.y, row_length, 4});
+    backend.run(FuseDepths{photos.on_device(), photos.count(), maps, row_length, size.y, quads_of(grid)},
+                size.z * size.y, row_length);
+    grid = distances_from(grid.slice(2, 0, size.x), kind)
+               .reshape({frame.bricks.z, brick_side, frame.bricks.y, brick_side, frame.bricks.x, brick_side})
+               .permute({0, 2, 4, 1, 3, 5});
+
+    Bricks bricks = Bricks::everywhere(frame, backend.device());
+    const at::Tensor places = bricks.positions().slice(0, first_stored_slot).to(at::kLong);
+    bricks.values().slice(0, first_stored_slot).copy_(bricks.values()[outside_slot]);
+    bricks.distances().copy_(
+        grid.index(c10::List<std::optional<at::Tensor>>{places.select(1, 2), places.select(1, 1), places.select(1, 0)})
+            .flatten(1));
+    bricks.follow_surface();
+    return bricks;
+}
+
+}  // namespace gradina
