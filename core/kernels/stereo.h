@@ -9,6 +9,7 @@ namespace gradina::kernels {
 constexpr int stereo_block = 2;
 constexpr float stereo_spacing = 1.5F;  // of a patch's points, in pixels
 constexpr float no_match = 2;
+constexpr float glaring_match = 1.9F;  // too doubtful to clear the space before it, but it hides what is behind
 
 struct DepthMaps {
     Quad<float>* planes;
@@ -160,11 +161,12 @@ struct ConfirmPlanes {
                                         theirs.w < worst_mismatch, frames(other, there));
             agreeing += select(agrees, F(1.0F), 0.0F);
         }
-        Mask<F> kept =
+        const Mask<F> kept =
             both(agreeing >= 1.0F, plane.w < select(agreeing >= 2.0F, F(worst_mismatch), worst_lone_mismatch));
-        if (any(kept))
-            kept =
-                both(kept, !Patch<F>(photos, view_index, pixel, stereo_spacing).holds_glare(photos.views[view_index]));
+        if (any(kept)) {
+            const Patch<F> patch(photos, view_index, pixel, stereo_spacing);
+            plane.w = select(patch.holds_glare(photos.views[view_index]), F(glaring_match), plane.w);
+        }
         plane.w = select(kept, plane.w, no_match);
         store(after.of(view_index) + first_item, plane);
     }
@@ -217,7 +219,7 @@ struct FuseDepths {
                 select(both(photo_colour(photos, view_index, pixel).backdrop, point.z > 0.0F), F(1.0F), 0.0F);
             sum += ruled_out * truncation;
             total += ruled_out;
-            unmatched += select(both(framed, !known), F(1.0F), 0.0F);
+            unmatched += select(both(framed, plane.w >= glaring_match), F(1.0F), 0.0F);
             hidden += select(both(known, distance < 0.0F), F(1.0F), 0.0F);
         }
         store(votes + static_cast<std::ptrdiff_t>(row) * row_length + first_point,
