@@ -21,10 +21,10 @@ at::Tensor resized(const Image& image, int width, int height) {
         {1, 2, 0});
 }
 
-// Highlights are near white, and brighter than anything wide, such as a white wall or an overexposed side.
+// Highlights are near white, and brighter than anything wide, such as a white wall. Clipped pixels are as treacherous.
 float glare_in(const at::Tensor& greys) {
     const auto bright = std::get<0>(greys.kthvalue(greys.numel() * 39 / 40 + 1)).item<float>();
-    return std::max(bright + 0.05F, 0.85F);
+    return std::clamp(bright + 0.05F, 0.85F, 0.985F);
 }
 
 }  // namespace

@@ -74,13 +74,13 @@ StepSettings settings_at(double progress, double sweeps) {
                      .gloss = ramp(progress, 0.02, 0.1),
                      .noise = 0.02F,
                      .outlier = 0.3F,
-                     .shading = 0.3F,
+                     .shading = 0.2F,
                      .plain = 0.01F,
                      .edge = 0.067F,
                      .empty_bonus = 0.008F},
             .patches = {.weight = 0.05F, .reach = 0.4F, .tolerance = 0.3F},
             .lumps = {.weight = 1 - ramp(progress, level_starts[1], level_starts[2]), .support = 0.002F},
-            .priors = {.eikonal = 0.005F, .curvature = 0.003F, .albedo = 0.003F},
+            .priors = {.eikonal = 0.005F, .curvature = 0.005F, .albedo = 0.003F},
             .distance_rate = 0.3F * settling * (first ? ramp(sweeps, 6, 16) : ramp(sweeps, 0, 8)),
             .albedo_rate = 0.02F * settling * (first ? 3 - 2 * ramp(sweeps, 5, 15) : ramp(sweeps, -1, 5)),
             .probe_rate = 0.02F * settling * ramp(sweeps, -1, 8),
@@ -93,7 +93,7 @@ void suit_a_room(StepSettings& settings) {
     settings.lumps.weight = 0;
     settings.loss.edge /= 3;
     settings.patches.weight *= 2;
-    settings.priors.curvature *= 2;
+    settings.priors.curvature *= 1.2F;
     settings.distance_rate /= 3;
 }
 
