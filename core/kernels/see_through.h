@@ -6,13 +6,6 @@
 
 namespace gradina::kernels {
 
-struct SeeThroughSettings {
-    float weight;
-    // A surface that does better than what is behind it is pushed out, as if by at most this much. That answers
-    // chance matches, and fills dents in plain surfaces up to the outlines.
-    float support;
-};
-
 // Moves the `moving` lanes on through solid space until they are `clearance` out of it, or the ray ends.
 template <class F>
 GRADINA_INLINE F come_out(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, F along, F end, float clearance,
@@ -25,11 +18,11 @@ GRADINA_INLINE F come_out(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, 
     return along;
 }
 
-// The gradient by an offset of the distance at the ray's first encounter.
+// The gradient by an offset of the distance at the ray's first encounter. It only ever pushes in: pushing out what
+// does better would slowly fill true hollows.
 template <class F>
 GRADINA_INLINE F see_through(const LatticeOf<Real<F>>& lattice, const Real<F>* shared, const LossSettings& loss,
-                             const SeeThroughSettings& settings, const ViewGeometry& view, const Observation<F>& seen,
-                             const Segment<F>& front) {
+                             const ViewGeometry& view, const Observation<F>& seen, const Segment<F>& front) {
     const PathPoint<F>& last = front.points[front.count - 1];
     const Mask<F> stopped = both(front.live, last.light < 0.1F, !seen.backdrop);
     if (!any(stopped)) return 0.0F;
@@ -46,7 +39,7 @@ GRADINA_INLINE F see_through(const LatticeOf<Real<F>>& lattice, const Real<F>* s
         const F share = k < 0 ? F(-1.0F) : segment.light - segment.points[segment.count - 1].light;
         advantage += ColourError<F>(scale(colour, seen.gain) - seen.colour, loss).value * share;
     }
-    return select(both(stopped, behind.valid), min(advantage, settings.support) * settings.weight, 0.0F);
+    return select(both(stopped, behind.valid), min(advantage, 0.0F), 0.0F);
 }
 
 }  // namespace gradina::kernels

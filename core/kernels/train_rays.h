@@ -49,7 +49,7 @@ struct TrainRaysOf {
     const Source* sources;
     LossSettings settings;
     PatchSettings patches;
-    SeeThroughSettings lumps;
+    float lumps;  // the weight of looking behind
     unsigned seed;
 
     [[nodiscard]] GRADINA_INLINE int dice_for(const Section& section, int draw) const {
@@ -95,9 +95,9 @@ struct TrainRaysOf {
             pull = patch_pull(photos, sources, patches, view_index, pixel, seen.ray, path.segments[0], dice >> 6) *
                    static_cast<float>(tiles_per_patch);
         }
-        if (path.count > 0 && lumps.weight > 0 && (dice >> 1) % tiles_per_look_behind == 1) {
-            pull += see_through(lattice, shared, settings, lumps, view, seen, path.segments[0]) *
-                    static_cast<float>(tiles_per_look_behind);
+        if (path.count > 0 && lumps > 0 && (dice >> 1) % tiles_per_look_behind == 1) {
+            pull +=
+                see_through(lattice, shared, settings, view, seen, path.segments[0]) * (lumps * tiles_per_look_behind);
         }
         const F error = loss.descend(path, pull);
         if (!to_shared) return;

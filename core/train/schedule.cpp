@@ -11,7 +11,7 @@ namespace {
 constexpr std::array<double, level_count + 1> level_starts{0, 0.22, 0.5, 1};
 
 // In voxels, as each level begins and ends. A soft surface feels outlines from afar, and a sharp one lies truer.
-constexpr std::array<std::array<float, 2>, level_count> softnesses{{{2, 0.9F}, {1.2F, 0.6F}, {0.7F, 0.4F}}};
+constexpr std::array<std::array<float, 2>, level_count> softnesses{{{1.2F, 0.7F}, {0.9F, 0.5F}, {0.7F, 0.4F}}};
 
 // What `standard` spends on an object, and the area in square voxels that those rays can bring to rest.
 constexpr double standard_rays = 120e6;
@@ -74,13 +74,13 @@ StepSettings settings_at(double progress, double sweeps) {
                      .gloss = ramp(progress, 0.02, 0.1),
                      .noise = 0.02F,
                      .outlier = 0.3F,
-                     .shading = 0.2F,
+                     .shading = 0.25F,
                      .plain = 0.01F,
                      .edge = 0.067F,
                      .empty_bonus = 0.008F},
             .patches = {.weight = 0.05F, .reach = 0.4F, .tolerance = 0.3F},
-            .lumps = {.weight = 1 - ramp(progress, level_starts[1], level_starts[2]), .support = 0.002F},
-            .priors = {.eikonal = 0.005F, .curvature = 0.005F, .albedo = 0.003F},
+            .lumps = 1 - ramp(progress, level_starts[1], level_starts[2]),
+            .priors = {.eikonal = 0.005F, .curvature = 0.004F, .albedo = 0.003F},
             .distance_rate = 0.3F * settling * (first ? ramp(sweeps, 6, 16) : ramp(sweeps, 0, 8)),
             .albedo_rate = 0.02F * settling * (first ? 3 - 2 * ramp(sweeps, 5, 15) : ramp(sweeps, -1, 5)),
             .probe_rate = 0.02F * settling * ramp(sweeps, -1, 8),
@@ -90,10 +90,11 @@ StepSettings settings_at(double progress, double sweeps) {
 
 void suit_a_room(StepSettings& settings) {
     settings.loss.empty_bonus = 0;
-    settings.lumps.weight = 0;
-    settings.loss.edge /= 3;
+    settings.lumps = 0;
+    settings.loss.edge /= 6;
+    settings.loss.shading /= 4;
     settings.patches.weight *= 2;
-    settings.priors.curvature *= 1.2F;
+    settings.priors.curvature *= 3;
     settings.distance_rate /= 3;
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/kernels/patch_loss.h"
+#include "core/kernels/ray_loss.h"
 #include "core/kernels/regularise.h"
-#include "core/kernels/see_through.h"
 #include "core/scene/scene.h"
 #include "core/train/options.h"
 
@@ -32,7 +32,7 @@ double voxel_at(int level, double coarsest, double finest);
 struct StepSettings {
     kernels::LossSettings loss;
     kernels::PatchSettings patches;
-    kernels::SeeThroughSettings lumps;
+    float lumps;  // the weight of looking behind
     kernels::PriorSettings priors;
     float distance_rate;
     float albedo_rate;
