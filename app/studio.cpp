@@ -108,8 +108,10 @@ bool Studio::reap_closed() {
 }
 
 bool Studio::follow_document() {
+    const bool was_resting = !document_->state().running;
     const bool changed = document_->refresh();
     const Snapshot& state = document_->state();
+    if (was_resting && state.running) complaint_.clear();  // the user is trying again
     for (; notes_seen_ < state.log->size(); ++notes_seen_) {
         if (const Note& note = (*state.log)[notes_seen_]; note.failure) complaint_ = note.text;
     }

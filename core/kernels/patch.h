@@ -47,7 +47,8 @@ public:
         F yy = 0.0F;
         for (int k = 0; k < side * side; ++k) {
             const auto x = static_cast<float>(k % side - reach);
-            const auto y = static_cast<float>(k / side - reach);
+            const int row = k / side;
+            const auto y = static_cast<float>(row - reach);
             greys_[k] = grey_at(photos, view, pixel.u + x * spacing, pixel.v + y * spacing) - middle_;
             weights_[k] = 1.0F / (square(greys_[k] * (1 / likeness)) + 1.0F);
             of_weights.add(weights_[k], 1.0F, x, y);

@@ -203,8 +203,9 @@ TEST_F(StudioTest, TrimsAddsRemovesAndMasksClips) {
     };
     robot->drop(clip);
     robot->wait_until("the project", [&] { return robot->has_project(); });
-    robot->document().run({Stage::import, Stage::import});
     robot->wait_for_rest();
+    EXPECT_THAT(robot->studio.complaint(), HasSubstr("could be placed")) << "the clip is too small to solve";
+    robot->click("Dismiss");
     ASSERT_EQ(frames_of(0), 12);
     EXPECT_TRUE(ImGui::GetIO().Fonts->Fonts[0]->IsGlyphInFont(0x10d0)) << "Georgian, from the system's fonts";
 
