@@ -167,6 +167,8 @@ TEST_F(StudioTest, BadDropsAreExplainedAndLeaveNothing) {
     snap("browse");
     robot->click("Open");
     robot->click("Never mind");
+    robot->press({"Control_L", "o"});
+    robot->click("Never mind");
     EXPECT_FALSE(robot->has_project());
 }
 
