@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include <fstream>
+#include <utility>
 
 #include "core/base/error.h"
 
@@ -87,21 +88,34 @@ void Robot::set_button(int button, bool down) {
     wait_until("the button", [&] { return ImGui::IsMouseDown(which) == down; }, 10);
 }
 
+// A landmark is where the last frame drew it, and news from the job may move it in the next.
+ImVec2 Robot::point_at(std::string_view name, float across) {
+    for (ImVec2 spot{-1, -1};;) {
+        const ui::Area area = find(name);
+        const ImVec2 wanted = area.corner + area.size * ImVec2{across, 0.5F};
+        if (std::exchange(spot, wanted) == wanted) return spot;
+        move_to(spot);
+    }
+}
+
 void Robot::click(std::string_view name, float across) {
-    const ui::Area area = find(name);
-    click_at(area.corner + area.size * ImVec2{across, 0.5F});
+    point_at(name, across);
+    click_here();
 }
 
 void Robot::click_at(ImVec2 spot) {
     move_to(spot);
+    click_here();
+}
+
+void Robot::click_here() {
     set_button(1, true);
     set_button(1, false);
     settle();
 }
 
 void Robot::drag(std::string_view name, ImVec2 by, int button) {
-    const ImVec2 from = find(name).centre();
-    move_to(from);
+    const ImVec2 from = point_at(name);
     set_button(button, true);
     for (const float part : {0.5F, 1.0F}) move_to(from + by * part);
     set_button(button, false);
@@ -110,7 +124,7 @@ void Robot::drag(std::string_view name, ImVec2 by, int button) {
 
 void Robot::hold(std::string_view name, int button, const char* key, const std::function<bool()>& condition) {
     const KeyCode code = XKeysymToKeycode(display_, XStringToKeysym(key));
-    move_to(find(name).centre());
+    point_at(name);
     set_button(button, true);
     XTestFakeKeyEvent(display_, code, True, 0);
     XSync(display_, False);

@@ -55,6 +55,8 @@ public:
 private:
     bool tick();
     void move_to(ImVec2 spot);
+    ImVec2 point_at(std::string_view name, float across = 0.5F);
+    void click_here();
     void set_button(int button, bool down);
 
     _XDisplay* display_;
