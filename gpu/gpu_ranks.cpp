@@ -66,9 +66,21 @@ private:
     int device_;
 };
 
+// A host that waits for its GPU sleeps, which also tells the watchdog a hung kernel from work on the host.
 class CudaBackend final : public Backend {
 public:
-    explicit CudaBackend(int device) : device_(device), name_(gpu_name(device)), bus_(bus_of(device)), lease_(device) {}
+    explicit CudaBackend(int device) : device_(device), name_(gpu_name(device)), bus_(bus_of(device)), lease_(device) {
+        select();
+        check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync));
+        for (Standstill* marks : {&last_, &next_}) {
+            for (Event* event : {&marks->from, &marks->to}) {
+                cudaEvent_t made = nullptr;
+                check(cudaEventCreateWithFlags(&made, cudaEventBlockingSync));
+                event->reset(made);
+                check(cudaEventRecord(made));
+            }
+        }
+    }
 
     [[nodiscard]] c10::Device device() const override { return {c10::kCUDA, static_cast<c10::DeviceIndex>(device_)}; }
     [[nodiscard]] std::string name() const override { return name_; }
@@ -76,30 +88,51 @@ public:
 
     DeviceReading read() override { return nvml().read(bus_); }
     void wait() override {
-        gpu::check(cudaSetDevice(device_), device_);
-        gpu::check(cudaStreamSynchronize(nullptr), device_);
+        select();
+        check(cudaStreamSynchronize(nullptr));
     }
-    void run(const kernels::Kernel& kernel, int groups, int items) override { launch(kernel, groups, items); }
+    double stand_by(const std::function<void()>& wait) override {
+        select();
+        check(cudaEventRecord(next_.from.get()));
+        check(cudaEventSynchronize(last_.to.get()));
+        float milliseconds = 0;
+        check(cudaEventElapsedTime(&milliseconds, last_.from.get(), last_.to.get()));
+        wait();
+        check(cudaEventRecord(next_.to.get()));
+        std::swap(last_, next_);
+        return milliseconds / 1000;
+    }
+    void run(const kernels::Kernel& kernel, int groups, int items) override {
+        select();
+        check(gpu::launch(kernel, groups, items));
+    }
     void descend(const kernels::Descent& descent, std::span<const kernels::Section> sections) override {
-        launch(descent, sections);
+        select();
+        check(descent_.launch(descent, gpu::Sections(sections)));
     }
     void update(const kernels::UpdateBricks& kernel, std::span<const kernels::Section> sections) override {
-        launch(kernel, sections);
+        select();
+        check(gpu::launch(kernel, gpu::Sections(sections)));
     }
 
 private:
+    using Event = std::unique_ptr<CUevent_st, decltype([](cudaEvent_t event) { cudaEventDestroy(event); })>;
+
+    // Marks in the stream, between which the GPU had nothing to do.
+    struct Standstill {
+        Event from, to;
+    };
+
+    void check(cudaError_t status) const { gpu::check(status, device_); }
     // A rank is not tied to a thread, so its device is chosen each time.
-    template <class... Arguments>
-    void launch(const Arguments&... arguments) const {
-        gpu::check(cudaSetDevice(device_), device_);
-        gpu::launch(arguments...);
-        gpu::check(cudaGetLastError(), device_);
-    }
+    void select() const { check(cudaSetDevice(device_)); }
 
     int device_;
     std::string name_;
     std::string bus_;
     DeviceLease lease_;
+    gpu::DescentGraph descent_;
+    Standstill last_, next_;
 };
 
 }  // namespace

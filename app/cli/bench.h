@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <iosfwd>
 #include <string>
 
@@ -8,6 +9,8 @@
 namespace gradina {
 
 struct BenchRequest {
+    std::filesystem::path project;
+    std::optional<Quality> quality;
     std::string devices = "auto";
     TrainOptions options;
     bool scaling = false;

@@ -229,11 +229,17 @@ void add_machine_commands(CLI::App& app, int& status) {
     app.add_subcommand("doctor", "Report the devices, the driver and the links, and test them")->callback([&status] {
         status = run_doctor(std::cout);
     });
-    CLI::App& command = *app.add_subcommand("bench", "Time a whole training of a generated scene");
+    CLI::App& command = *app.add_subcommand("bench", "Time a whole training, and save nothing");
     const auto request = std::make_shared<BenchRequest>();
+    command.add_option("project", request->project, "A solved project (a generated scene)")
+        ->check(CLI::ExistingDirectory);
+    command
+        .add_option_function<std::string>(
+            "--quality", [request](Text value) { request->quality = named<Quality>(value); },
+            "How long to train (standard on GPUs, else draft)")
+        ->check(CLI::IsMember(names_of(Quality{})));
     command.add_flag("--scaling", request->scaling, "On one device, then two, four and so on");
-    command.add_flag("--pcie-limit", request->pcie_limit, "Slow the links to PCIe's pace beside a fast GPU")
-        ->needs("--scaling");
+    command.add_flag("--pcie-limit", request->pcie_limit, "Slow the links to PCIe's pace beside a fast GPU");
     command.add_option("--devices", request->devices, "What to time (auto)")->type_name("auto|cpu|cpu:N|0,1,...");
     command
         .add_option_function<std::string>(

@@ -137,8 +137,9 @@ GRADINA_INLINE F cross_surface(const LatticeOf<Real<F>>& lattice, const Ray<F>& 
     point->light = select(both(segment.live, segment.fresh), segment.light * point->clear, segment.light);
     for (segment.count = 1; segment.count < points_per_segment; ++segment.count) {
         const PathPoint<F>& last = *point;
-        const Mask<F> going = both(segment.live, last.light > 0.0F, last.along < end);
-        if (!any(both(going, last.sample.distance < softness + 2 * drop))) break;
+        const Mask<F> going =
+            both(segment.live, last.light > 0.0F, last.along < end, last.sample.distance < softness + 2 * drop);
+        if (!any(going)) break;
         ++point;
         const F step = step_for(max(last.sample.distance - softness, F(drop)), last.sample, ray.direction);
         point->along = select(going, min(last.along + step, end), last.along);

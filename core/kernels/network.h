@@ -7,22 +7,37 @@ namespace gradina::kernels {
 
 using namespace lanes;
 
-// out = matrix * in, eight rows at a time so that the sums stay in registers.
-template <int row_stride, int column_stride, int rows, int columns, class F>
-GRADINA_INLINE void multiply(const Real<F>* matrix, const F (&in)[columns], F (&out)[rows]) {
-    constexpr int block = 8;
-    static_assert(rows % block == 0);
-    for (int first = 0; first < rows; first += block) {
-        F sums[block] = {};
-        for (int column = 0; column < columns; ++column) {
+// The network's matrix products, which a back end may specialise. Matrices are stored as [output][input].
+template <class F>
+struct Products {
+    // out = matrix * in, eight rows at a time so that the sums stay in registers.
+    template <bool transposed, int rows, int columns>
+    GRADINA_INLINE static void multiply(const Real<F>* matrix, const F (&in)[columns], F (&out)[rows]) {
+        constexpr int block = 8;
+        static_assert(rows % block == 0);
+        for (int first = 0; first < rows; first += block) {
+            F sums[block] = {};
+            for (int column = 0; column < columns; ++column) {
+                GRADINA_UNROLL
+                for (int k = 0; k < block; ++k)
+                    sums[k] +=
+                        in[column] * matrix[transposed ? column * rows + first + k : (first + k) * columns + column];
+            }
             GRADINA_UNROLL
-            for (int k = 0; k < block; ++k)
-                sums[k] += in[column] * matrix[(first + k) * row_stride + column * column_stride];
+            for (int k = 0; k < block; ++k) out[first + k] = sums[k];
         }
-        GRADINA_UNROLL
-        for (int k = 0; k < block; ++k) out[first + k] = sums[k];
     }
-}
+
+    // Adds the outer product of `by` and `in` to the gradient of the matrix at the offset `layer`.
+    template <int rows, int columns, class Sink>
+    GRADINA_INLINE static void add_outer(int layer, const F (&by)[rows], const F (&in)[columns], Sink& sink) {
+        for (int row = 0; row < rows; ++row) {
+            GRADINA_UNROLL
+            for (int column = 0; column < columns; ++column)
+                sink.add_to_weight(layer + row * columns + column, by[row] * in[column]);
+        }
+    }
+};
 
 template <class F>
 struct Network {
@@ -32,38 +47,27 @@ struct Network {
     F output[network_outputs];
 
     GRADINA_INLINE void forward(const Real<F>* shared) {
-        multiply<network_inputs, 1>(shared + offset::first_layer, input, first);
+        Products<F>::template multiply<false>(shared + offset::first_layer, input, first);
         for (F& value : first) value = max(value, 0.0F);
-        multiply<network_width, 1>(shared + offset::second_layer, first, second);
+        Products<F>::template multiply<false>(shared + offset::second_layer, first, second);
         for (F& value : second) value = max(value, 0.0F);
-        multiply<network_width, 1>(shared + offset::last_layer, second, output);
+        Products<F>::template multiply<false>(shared + offset::last_layer, second, output);
     }
 
     // Fills all of `by` from `by.output`. The hidden entries are gradients by the values before the ReLU.
     GRADINA_INLINE void backward(const Real<F>* shared, Network& by) const {
-        multiply<1, network_width>(shared + offset::last_layer, by.output, by.second);
+        Products<F>::template multiply<true>(shared + offset::last_layer, by.output, by.second);
         for (int k = 0; k < network_width; ++k) by.second[k] = select(second[k] > 0.0F, by.second[k], 0.0F);
-        multiply<1, network_width>(shared + offset::second_layer, by.second, by.first);
+        Products<F>::template multiply<true>(shared + offset::second_layer, by.second, by.first);
         for (int k = 0; k < network_width; ++k) by.first[k] = select(first[k] > 0.0F, by.first[k], 0.0F);
-        multiply<1, network_inputs>(shared + offset::first_layer, by.first, by.input);
+        Products<F>::template multiply<true>(shared + offset::first_layer, by.first, by.input);
     }
 
     template <class Sink>
     GRADINA_INLINE void backward_to_weights(const Network& by, Sink& sink) const {
-        add_products(offset::first_layer, by.first, input, sink);
-        add_products(offset::second_layer, by.second, first, sink);
-        add_products(offset::last_layer, by.output, second, sink);
-    }
-
-private:
-    template <int rows, int columns, class Sink>
-    GRADINA_INLINE static void add_products(int layer, const F (&by)[rows], const F (&in)[columns], Sink& sink) {
-        for (int row = 0; row < rows; ++row) {
-            GRADINA_UNROLL
-            for (int column = 0; column < columns; ++column) {
-                sink.add_to_weight(layer + row * columns + column, by[row] * in[column]);
-            }
-        }
+        Products<F>::add_outer(offset::first_layer, by.first, input, sink);
+        Products<F>::add_outer(offset::second_layer, by.second, first, sink);
+        Products<F>::add_outer(offset::last_layer, by.output, second, sink);
     }
 };
 

@@ -54,7 +54,7 @@ GRADINA_INLINE F patch_pull(const Photos& photos, const Source* sources, const P
                     (square(settings.tolerance) + mismatch * (mismatch + settings.tolerance));
         }
     }
-    return select(solid, pull * (settings.weight / (2 * settings.reach)), 0.0F);
+    return pull * (settings.weight / (2 * settings.reach));
 }
 
 }  // namespace gradina::kernels

@@ -42,12 +42,11 @@ GRADINA_INLINE F matteness(const Vec3<F>& excess) {
     return 1.0F / (square(max(min(min(excess.x, excess.y), excess.z) - 0.1F, 0.0F) * 15.0F) + 1.0F);
 }
 
-// Leaves the share `kept` of how the points' errors differ from their mean. Outlines pull as before.
+// Leaves the share `kept` of how the points' errors differ from their mean. Outlines pull in full.
 template <class F>
-GRADINA_INLINE void even_out(const Segment<F>& segment, const Encounter<F>& encounter, F kept, F* errors) {
+GRADINA_INLINE void even_out(const Segment<F>& segment, const Encounter<F>& encounter, Mask<F> lit, F kept, F* errors) {
     F sum = 0.0F;
     for (int i = 0; i < segment.count; ++i) sum += errors[i] * encounter.weights[i];
-    const Mask<F> lit = segment.points[segment.count - 1].light < segment.light;
     for (int i = 0; i < segment.count; ++i)
         errors[i] = select(lit, mix(sum * encounter.per_total, errors[i], kept), errors[i]);
 }
@@ -147,7 +146,7 @@ private:
 
         const F matte = matteness(seen_.colour - scale(scale(encounter.albedo, diffuse), seen_.gain));
         // At an edge that is sharper than the lattice can draw, ridges would grow to draw it better.
-        even_out(segment, encounter, matte / (encounter.contrast * (1 / square(settings_.edge)) + 1.0F), errors);
+        even_out(segment, encounter, lit, matte / (encounter.contrast * (1 / square(settings_.edge)) + 1.0F), errors);
 
         // A ray that ends in the middle of things is taken to stop there.
         rest_ = select(either(either(known_, seen_.backdrop), !segment.live), rest_, errors[segment.count - 1]);

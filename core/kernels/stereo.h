@@ -180,6 +180,7 @@ struct FuseDepths {
     DepthMaps maps;
     int row_length;
     int rows_per_slice;
+    int first_slice;
     // x: the weighted sum of distances. y: that of the weights. z and w: how many views have the point behind a match,
     // and behind a pixel with none.
     Quad<float>* votes;
@@ -189,7 +190,7 @@ struct FuseDepths {
 
     template <class F>
     GRADINA_INLINE void run(int row, int first_point) const {
-        const int slice = row / rows_per_slice;
+        const int slice = first_slice + row / rows_per_slice;
         const Vec3<F> position{to_real<F>(count_from<F>(first_point)), static_cast<float>(row % rows_per_slice),
                                static_cast<float>(slice)};
         F sum = 0.0F;

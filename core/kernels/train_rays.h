@@ -2,8 +2,7 @@
 //
 // A sink is the back end's way to sum gradients. It has
 //   add_to_lattice(quad index, quad, mask)        add_to_shared_quad(quad index, quad, mask)
-//   add_to_weight(index, value)                   add_to_shared(index, value)
-// where the last two sum over the lanes.
+//   add_to_shared(index, value), which sums over a tile's lanes, and whatever its Products need.
 #pragma once
 
 #include "core/kernels/patch_loss.h"
@@ -13,6 +12,7 @@ namespace gradina::kernels {
 
 // A tile's 16 rays go through every other pixel, so that it covers more surface and a voxel hears from more views.
 constexpr int tile_side = 8;
+constexpr int tiles_per_warp = warp / bundle;  // they take the same branches
 
 // One tile in this many is enough to teach the few shared parameters, and for the terms that cost the most.
 constexpr int tiles_per_shared_lesson = 4;
@@ -36,7 +36,7 @@ struct Section {
     int first_owned, end_owned;  // slots
     int first_due, end_due;      // the owned slots that this step updates
     int first_tile, end_tile;    // the stretch of the tile list to draw from, evenly
-    int draws;
+    int draws;                   // a multiple of tiles_per_warp
 };
 
 template <class S>
@@ -70,7 +70,8 @@ struct TrainRaysOf {
         const Int<F> ray = count_from<F>(first_ray);
         const Pixel<F> pixel{to_real<F>((ray & 3) * 2 + (dice >> 12 & 1)) + (centre.u - 3.5F),
                              to_real<F>((ray >> 2) * 2 + (dice >> 13 & 1)) + (centre.v - 3.5F)};
-        descend(tile, pixel, random_fraction<F>(ray, dice), dice >> 14, sink);
+        descend(tile, pixel, random_fraction<F>(ray, dice), dice_for(section, draw - draw % tiles_per_warp) >> 14,
+                sink);
     }
 
     template <class F, class Sink>

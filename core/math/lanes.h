@@ -10,8 +10,9 @@
 
 namespace gradina::lanes {
 
-// Work is launched in multiples of this many items, and they branch together: one AVX-512 register, or half a warp.
+// Work is launched in multiples of a bundle, which is one AVX-512 register. A GPU's lanes branch together in warps.
 constexpr int bundle = 16;
+constexpr int warp = 32;
 
 template <class F>
 struct Traits {
@@ -74,8 +75,8 @@ GRADINA_INLINE bool either(bool a, bool b) { return a || b; }
 
 // Whether the mask is set in any lane that branches with this one.
 GRADINA_INLINE bool any(bool mask) {
-#ifdef __CUDA_ARCH__
-    return __any_sync(0xFFFFU << (threadIdx.x & bundle), mask) != 0;
+#ifdef GRADINA_IN_WARP
+    return __any_sync(~0U, mask) != 0;
 #else
     return mask;
 #endif

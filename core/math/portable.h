@@ -6,6 +6,7 @@
 #ifdef __CUDACC__
 #define GRADINA_INLINE __host__ __device__ __forceinline__
 #ifdef __CUDA_ARCH__
+#define GRADINA_IN_WARP
 #define GRADINA_UNROLL _Pragma("unroll")
 #else
 #define GRADINA_UNROLL

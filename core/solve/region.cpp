@@ -127,7 +127,7 @@ SceneKind detect_kind(const Scene& scene, const std::vector<Vec3d>& surface) {
 }
 
 Region find_region(const Scene& scene, const std::vector<Vec3d>& surface) {
-    const bool has_subject = scene.kind == SceneKind::object || scene.kind == SceneKind::turntable;
+    const bool has_subject = !is_a_place(scene.kind);
     return has_subject ? subject_region(scene, surface) : whole_region(scene, surface);
 }
 

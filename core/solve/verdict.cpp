@@ -101,7 +101,7 @@ double mean_error(const Bundle& bundle) {
 
 void sum_up(Solution& solution) {
     const Scene& scene = solution.scene;
-    const bool round_subject = scene.kind == SceneKind::object || scene.kind == SceneKind::turntable;
+    const bool round_subject = !is_a_place(scene.kind);
     solution.coverage = degrees_covered(measured(scene.views, [&](const View& view) {
         const Camera camera = in_region_frame(view.camera, scene.region);
         return round_subject ? camera.centre() : camera.forward();

@@ -3,9 +3,11 @@
 
 #include <c10/core/Device.h>
 
+#include <functional>
 #include <span>
 #include <string>
 
+#include "core/base/stopwatch.h"
 #include "core/kernels/all.h"
 #include "core/train/telemetry.h"
 
@@ -28,7 +30,15 @@ public:
     // Returns once the work asked for so far is done.
     virtual void wait() {}
 
-    // `items` is a multiple of lanes::bundle.
+    // Called once a step, after its rays: finishes the rays of the step before, runs `wait`, and returns the seconds
+    // that the device stood idle for it. A GPU still has this step's rays to do, and reports its idle time a step late.
+    virtual double stand_by(const std::function<void()>& wait) {
+        const Stopwatch watch;
+        wait();
+        return watch.seconds();
+    }
+
+    // `items` is a multiple of lanes::bundle, and of lanes::warp for a kernel that branches.
     virtual void run(const kernels::Kernel& kernel, int groups, int items) = 0;
 
     // Adds to the lattice's gradient and to the shared one.

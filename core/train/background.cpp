@@ -91,7 +91,7 @@ at::Tensor fit_shells(const at::Tensor& where, const at::Tensor& colours, const 
 }  // namespace
 
 at::Tensor fit_background(const PhotoSet& photos, const LatticeFrame& frame, const at::Tensor& findings,
-                          const Progress& progress) {
+                          const Exchange& exchange, const Progress& progress) {
     const c10::Device device = findings.device();
     std::vector<at::Tensor> where;
     std::vector<at::Tensor> colours;
@@ -106,10 +106,12 @@ at::Tensor fit_background(const PhotoSet& photos, const LatticeFrame& frame, con
     const at::Tensor all_colours = at::cat(colours, 1);
     if (all_colours.size(1) == 0) return backdrops;
     const at::Tensor shells = fit_shells(at::cat(where), all_colours, progress);
-    for (int view = 0; view < photos.count(); ++view) {
+    const auto [first, end] = exchange.own_parts(photos.count());
+    for (int view = first; view < end; ++view) {
         backdrops[view].slice(1, 0, 3).copy_(
             composite(shells, crossings(photos.views()[view], frame.extent(), device)).t());
     }
+    exchange.share_parts(backdrops);
     return backdrops;
 }
 

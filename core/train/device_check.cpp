@@ -7,10 +7,8 @@
 namespace gradina {
 namespace {
 
-// Rays that share a register or a warp take a few more points for each other's sake, so the match is not to rounding.
-// Adam scales small gradients up, and their differences with them.
-constexpr double gradient_tolerance = 0.25;
-constexpr double update_tolerance = 0.4;
+// Tensor cores round to 16 bits, and rounding sends the odd ray to the other side of a threshold.
+constexpr double tolerance = 0.05;
 
 void take_check_step(Trainer& trainer) { trainer.step({.progress = 0.15, .rays_per_batch = default_rays_per_batch}); }
 
@@ -22,7 +20,6 @@ Trainer lone_trainer(const Scene& scene, const OpenRanks& devices, int place) {
 struct Finding {
     const char* name;
     at::Tensor values;
-    double tolerance = gradient_tolerance;
 };
 
 // With no momentum, Adam's mean after a step is in proportion to the gradient.
@@ -31,10 +28,9 @@ std::vector<Finding> findings_of_step(Trainer& trainer, const TrainerState& befo
     take_check_step(trainer);
     const TrainerState after = trainer.state();
     const at::Tensor shared = after.shared_optimiser.mean.cpu();
-    return {
-        {"gradient of the surface", after.brick_optimiser.mean.cpu()},
-        {"gradient of the shading", shared.slice(0, 0, kernels::offset::loss)},
-        {"update of the surface", after.model.bricks.values().cpu() - before.model.bricks.values(), update_tolerance}};
+    return {{"gradient of the surface", after.brick_optimiser.mean.cpu()},
+            {"gradient of the shading", shared.slice(0, 0, kernels::offset::loss)},
+            {"update of the surface", after.model.bricks.values().cpu() - before.model.bricks.values()}};
 }
 
 std::optional<std::string> disagreement(const std::vector<Finding>& found, const std::vector<Finding>& expected) {
@@ -42,8 +38,7 @@ std::optional<std::string> disagreement(const std::vector<Finding>& found, const
         const at::Tensor& truth = expected[k].values;
         const double error = ((found[k].values - truth).norm() / truth.norm()).item<double>();
         if (!std::isfinite(error)) return formatted("its {} is not a number", found[k].name);
-        if (error > found[k].tolerance)
-            return formatted("its {} differs from the CPU's by {:.0f}%", found[k].name, 100 * error);
+        if (error > tolerance) return formatted("its {} differs from the CPU's by {:.0f}%", found[k].name, 100 * error);
     }
     return std::nullopt;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/math/lanes.h"
+
 namespace gradina {
 
 Division Division::equal(int sections, int ranks) { return {sections, std::vector(ranks, 1.0 / ranks)}; }
@@ -18,8 +20,15 @@ std::vector<double> Division::cuts() const {
     return result;
 }
 
-int Division::draws(int rank, int tiles) const {
-    return std::max(1, static_cast<int>(std::lround(shares[rank] * tiles / sections)));
+std::vector<int> Division::draws(int rays_per_batch) const {
+    const std::vector<double> ends = cuts();
+    const auto warps_before = [&](std::size_t k) {
+        return static_cast<int>(std::lround(ends[k] * rays_per_batch / lanes::warp));
+    };
+    std::vector<int> result(ends.size() - 1);
+    for (std::size_t k = 0; k < result.size(); ++k)
+        result[k] = std::max(1, warps_before(k + 1) - warps_before(k)) * (lanes::warp / lanes::bundle);
+    return result;
 }
 
 }  // namespace gradina

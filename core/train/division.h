@@ -14,8 +14,8 @@ struct Division {
     // Where the sections of all ranks begin and the last ends, as fractions of the list of tiles.
     [[nodiscard]] std::vector<double> cuts() const;
 
-    // The tiles that a rank draws in each of its sections, for a batch of about this many tiles.
-    [[nodiscard]] int draws(int rank, int tiles) const;
+    // The tiles that each section draws. They add up to the batch, in whole warps, but no section gets none.
+    [[nodiscard]] std::vector<int> draws(int rays_per_batch) const;
 };
 
 }  // namespace gradina

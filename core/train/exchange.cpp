@@ -1,39 +1,32 @@
 #include "core/train/exchange.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/base/error.h"
 #include "core/base/stopwatch.h"
 
 namespace gradina {
-namespace {
-
-std::span<float> words_of(const at::Tensor& tensor) {
-    return {data_of<float>(tensor), tensor.nbytes() / sizeof(float)};
-}
-
-}  // namespace
 
 Exchange::Exchange(const Rank& rank, Division division)
     : backend_(*rank.backend), ranks_(*rank.collective), division_(std::move(division)) {}
 
 int Exchange::rays(const StepOrder& order) const {
-    int draws = 0;
-    for (int rank = 0; rank < ranks_.size(); ++rank)
-        draws += division_.draws(rank, order.rays_per_batch / lanes::bundle);
-    return draws * division_.sections * lanes::bundle * order.accumulation;
+    const std::vector<int> draws = division_.draws(order.rays_per_batch);
+    return std::reduce(draws.begin(), draws.end()) * lanes::bundle * order.accumulation;
 }
 
 int Exchange::own_rays(const StepOrder& order) const {
-    return division_.draws(ranks_.rank(), order.rays_per_batch / lanes::bundle) * division_.sections * lanes::bundle *
-           order.accumulation;
+    const std::vector<int> draws = division_.draws(order.rays_per_batch);
+    const auto first = draws.begin() + division_.sections * ranks_.rank();
+    return std::reduce(first, first + division_.sections) * lanes::bundle * order.accumulation;
 }
 
 std::vector<kernels::Section> Exchange::own(std::span<const kernels::Section> all, const StepOrder& order) const {
-    const auto first = all.begin() + division_.sections * ranks_.rank();
-    std::vector<kernels::Section> sections(first, first + division_.sections);
-    for (kernels::Section& section : sections)
-        section.draws = division_.draws(ranks_.rank(), order.rays_per_batch / lanes::bundle);
+    const std::vector<int> draws = division_.draws(order.rays_per_batch);
+    const int first = division_.sections * ranks_.rank();
+    std::vector<kernels::Section> sections(all.begin() + first, all.begin() + first + division_.sections);
+    for (int k = 0; k < division_.sections; ++k) sections[k].draws = draws[first + k];
     return sections;
 }
 
@@ -51,9 +44,14 @@ void Exchange::begin_step(std::span<const kernels::Section> all, const StepOrder
 }
 
 void Exchange::finish_step(const at::Tensor& values, const Optimiser& bricks, const Optimiser& shared) {
+    double waited = 0;
+    const double idle = backend_.stand_by([&] {
+        const Stopwatch waiting;
+        ranks_.finish();
+        waited = waiting.seconds();
+    });
     if (ranks_.size() == 1) return;
-    backend_.wait();  // so that the wait for the transfer is timed apart from the rays
-    ranks_.finish();
+    hidden_seconds_ += waited - idle;
     const Stopwatch watch;
     border_.unpack(values, bricks.gradient);
     const at::Tensor sum = std::exchange(late_gradient_, shared.gradient.clone());
@@ -97,7 +95,7 @@ void Exchange::take_ownership(std::span<const kernels::Section> all, const at::T
 // Each rank builds its bricks and its plan for itself, and unlike GPUs might round a decision differently.
 void Exchange::check_agreement() const {
     const at::Tensor first = upload(bounds_, backend_.device(), at::kInt);
-    ranks_.broadcast(words_of(first), 0);
+    ranks_.broadcast(floats_of(first), 0);
     if (download<int>(first) != bounds_) throw DeviceFault("it does not find the same surface as the first device");
 }
 
@@ -136,7 +134,7 @@ void Exchange::send_values(const at::Tensor& values, int readers) const {
         const int from = (ranks_.rank() + size - round) % size;
         const at::Tensor rows = ranks_.rank() < readers ? rows_of(from, values) : values.slice(0, 0, 0);
         const at::Tensor theirs = zeros_on(values.device(), rows.sizes(), at::kHalf);
-        ranks_.run({{}, {{to, to < readers ? words_of(ours) : std::span<float>()}}, {{from, words_of(theirs)}}});
+        ranks_.run({{}, {{to, to < readers ? floats_of(ours) : std::span<float>()}}, {{from, floats_of(theirs)}}});
         rows.copy_(theirs);
     }
 }
@@ -147,30 +145,34 @@ void Exchange::reorder(const at::Tensor& old_slots) {
     owners_ = std::move(owners);
 }
 
-void Exchange::share_views(const at::Tensor& per_view) const {
-    const auto part_of = [&](int rank) {
-        const auto [first, end] = views_of(rank, static_cast<int>(per_view.size(0)));
-        return words_of(per_view.slice(0, first, end));
+void Exchange::share_parts(const at::Tensor& per_part) const {
+    const auto floats_from = [&](int rank) {
+        const auto [first, end] = parts_of(rank, static_cast<int>(per_part.size(0)));
+        return floats_of(per_part.slice(0, first, end));
     };
     Transfer transfer;
     for (int peer = 0; peer < ranks_.size(); ++peer) {
         if (peer == ranks_.rank()) continue;
-        transfer.out.push_back({peer, part_of(ranks_.rank())});
-        transfer.in.push_back({peer, part_of(peer)});
+        transfer.out.push_back({peer, floats_from(ranks_.rank())});
+        transfer.in.push_back({peer, floats_from(peer)});
     }
     ranks_.run(std::move(transfer));
 }
 
-RankClock Exchange::take_clock() { return {std::exchange(packing_seconds_, 0), ranks_.take_traffic()}; }
+RankClock Exchange::take_clock() {
+    Traffic traffic = ranks_.take_traffic();
+    traffic.blocked_seconds -= std::exchange(hidden_seconds_, 0);
+    return {std::exchange(packing_seconds_, 0), traffic};
+}
 
 at::Tensor Exchange::rows_of(int rank, const at::Tensor& per_slot) const {
     return per_slot.slice(0, bounds_[rank], bounds_[rank + 1]);
 }
 
-std::pair<int, int> Exchange::views_of(int rank, int count) const {
+std::pair<int, int> Exchange::parts_of(int rank, int count) const {
     const std::vector<double> cuts = division_.cuts();
-    const auto view_at = [&](int k) { return static_cast<int>(std::lround(cuts[k * division_.sections] * count)); };
-    return {view_at(rank), view_at(rank + 1)};
+    const auto part_at = [&](int k) { return static_cast<int>(std::lround(cuts[k * division_.sections] * count)); };
+    return {part_at(rank), part_at(rank + 1)};
 }
 
 }  // namespace gradina

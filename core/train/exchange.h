@@ -64,9 +64,10 @@ public:
     // Brings the first rank's copy up to date.
     void collect(const at::Tensor& values) const;
 
-    // Work that is divided by view: the views that this rank takes, and the trade of the results, a row for each view.
-    [[nodiscard]] std::pair<int, int> own_views(int count) const { return views_of(ranks_.rank(), count); }
-    void share_views(const at::Tensor& per_view) const;
+    // Work that is divided into parts, such as views: those that this rank takes, and the trade of the results, which
+    // have a row for each part.
+    [[nodiscard]] std::pair<int, int> own_parts(int count) const { return parts_of(ranks_.rank(), count); }
+    void share_parts(const at::Tensor& per_part) const;
 
     // This rank's slots. They are in force unless the bricks are being rebuilt, and ranks agree on them if their
     // `layout` is the same and not zero.
@@ -77,7 +78,7 @@ public:
 
 private:
     [[nodiscard]] at::Tensor rows_of(int rank, const at::Tensor& per_slot) const;
-    [[nodiscard]] std::pair<int, int> views_of(int rank, int count) const;
+    [[nodiscard]] std::pair<int, int> parts_of(int rank, int count) const;
     void send_values(const at::Tensor& values, int readers) const;
     void check_agreement() const;
     void move_rows(std::span<const int> owners, const at::Tensor& per_slot) const;
@@ -95,6 +96,7 @@ private:
     int sweep_steps_ = 0;
     int steps_before_ = 0;  // in the sweep before
     double packing_seconds_ = 0;
+    double hidden_seconds_ = 0;  // that the host has waited for transfers while its device worked
 };
 
 }  // namespace gradina

@@ -7,17 +7,18 @@ namespace {
 
 using namespace kernels;
 
+constexpr int blur_rounds = 3;  // each reaches one point further
+
 // A bell curve about 1.4 points wide.
 at::Tensor blurred(at::Tensor grid) {
-    constexpr int rounds = 3;
-    for (int pass = 0; pass < 3 * rounds; ++pass) {
+    for (int pass = 0; pass < 3 * blur_rounds; ++pass) {
         const int axis = pass % 3;
         const std::int64_t rest = grid.size(axis) - 1;
         const at::Tensor before = std::exchange(grid, grid.clone());
         grid.narrow(axis, 1, rest).add_(before.narrow(axis, 0, rest));
         grid.narrow(axis, 0, rest).add_(before.narrow(axis, 1, rest));
     }
-    return grid.div_(std::pow(27, rounds));
+    return grid.div_(std::pow(27, blur_rounds));
 }
 
 // The weight of a vote for being solid. Being hidden is weak evidence: enough to outvote a stray match. It is stronger
@@ -43,18 +44,31 @@ at::Tensor distances_from(const at::Tensor& votes, SceneKind kind) {
     return distance.mul_((distance / truncation).square_().mul_(distance_limit / truncation - 1).add_(1));
 }
 
+// As [z, y, x]. Each rank makes a slab.
+at::Tensor fused_distances(const PhotoSet& photos, const DepthMaps& maps, const Vec3i& size, SceneKind kind,
+                           Backend& backend, const Exchange& exchange) {
+    const auto [first, end] = exchange.own_parts(size.z);
+    const int lowest = std::max(first - blur_rounds, 0);
+    const int slices = std::min(end + blur_rounds, size.z) - lowest;
+    const int row_length = whole_warps(size.x);
+    const at::Tensor votes = zeros_on(backend.device(), {slices, size.y, row_length, 4});
+    backend.run(FuseDepths{photos.on_device(), photos.count(), maps, row_length, size.y, lowest, quads_of(votes)},
+                slices * size.y, row_length);
+    at::Tensor grid = zeros_on(backend.device(), {size.z, size.y, size.x});
+    grid.slice(0, first, end)
+        .copy_(distances_from(votes.slice(2, 0, size.x), kind).narrow(0, first - lowest, end - first));
+    exchange.share_parts(grid);
+    return grid;
+}
+
 }  // namespace
 
 Bricks fuse_depths(const PhotoSet& photos, const DepthMaps& maps, const LatticeFrame& frame, SceneKind kind,
-                   Backend& backend) {
-    const Vec3i size = frame.bricks * int{brick_side};
-    const int row_length = whole_bundles(size.x);
-    at::Tensor grid = zeros_on(backend.device(), {size.z, size.y, row_length, 4});
-    backend.run(FuseDepths{photos.on_device(), photos.count(), maps, row_length, size.y, quads_of(grid)},
-                size.z * size.y, row_length);
-    grid = distances_from(grid.slice(2, 0, size.x), kind)
-               .reshape({frame.bricks.z, brick_side, frame.bricks.y, brick_side, frame.bricks.x, brick_side})
-               .permute({0, 2, 4, 1, 3, 5});
+                   Backend& backend, const Exchange& exchange) {
+    const at::Tensor grid =
+        fused_distances(photos, maps, frame.bricks * int{brick_side}, kind, backend, exchange)
+            .reshape({frame.bricks.z, brick_side, frame.bricks.y, brick_side, frame.bricks.x, brick_side})
+            .permute({0, 2, 4, 1, 3, 5});
 
     Bricks bricks = Bricks::everywhere(frame, backend.device());
     const at::Tensor places = bricks.positions().slice(0, first_stored_slot).to(at::kLong);

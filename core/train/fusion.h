@@ -2,11 +2,12 @@
 #pragma once
 
 #include "core/train/bricks.h"
+#include "core/train/exchange.h"
 #include "core/train/photo_set.h"
 
 namespace gradina {
 
 Bricks fuse_depths(const PhotoSet& photos, const kernels::DepthMaps& maps, const LatticeFrame& frame, SceneKind kind,
-                   Backend& backend);
+                   Backend& backend, const Exchange& exchange);
 
 }  // namespace gradina

@@ -17,7 +17,7 @@ TrainedModel TrainedModel::copied_to(c10::Device device) const {
 }
 
 Image TrainedModel::render(const ViewGeometry& view, const LossSettings& settings, Backend& backend) const {
-    const int items = whole_bundles(view.width * view.height);
+    const int items = whole_warps(view.width * view.height);
     const at::Tensor pixels = zeros_on(backend.device(), {items, 4});
     backend.run(
         Render{bricks.on_device(), data_of<float>(shared), view, settings.softness, settings.gloss, quads_of(pixels)},

@@ -14,11 +14,15 @@ Pinhole shrunk(const Pinhole& lens, double factor) {
     return lens.resized(side(lens.width), side(lens.height));
 }
 
-at::Tensor resized(const Image& image, int width, int height) {
+// Only on the CPU can LibTorch resize bytes as they are.
+at::Tensor resized(const Image& image, int width, int height, c10::Device device) {
     at::Tensor whole = at::from_blob(const_cast<Rgba*>(image.pixels.data()), {image.height, image.width, 4}, at::kByte);
     if (width == image.width && height == image.height) return whole;
-    return at::_upsample_bicubic2d_aa(whole.unsqueeze(0).permute({0, 3, 1, 2}), {height, width}, false)[0].permute(
-        {1, 2, 0});
+    const at::Tensor planes = whole.to(device).unsqueeze(0).permute({0, 3, 1, 2});
+    const auto shrink = [&](const at::Tensor& from) {
+        return at::_upsample_bicubic2d_aa(from, {height, width}, false)[0].permute({1, 2, 0});
+    };
+    return device.is_cpu() ? shrink(planes) : shrink(planes.to(at::kFloat)).round_().clamp_(0, 255);
 }
 
 // Highlights are near white, and brighter than anything wide, such as a white wall. Clipped pixels are as treacherous.
@@ -42,7 +46,9 @@ PhotoSet::PhotoSet(const Scene& scene, const std::vector<int>& views, const Latt
     const at::Tensor grey_from_bytes = upload<float>({0.3F, 0.5F, 0.2F, 0}, device).flatten() / 255;
     for (int k = 0; k < count(); ++k) {
         const at::Tensor bytes =
-            picture(k).copy_(resized(scene.views[views[k]].image, views_[k].width, views_[k].height)).view({-1, 4});
+            picture(k)
+                .copy_(resized(scene.views[views[k]].image, views_[k].width, views_[k].height, device))
+                .view({-1, 4});
         greys_[k].narrow(0, 0, bytes.size(0)).copy_(bytes.to(at::kFloat).mv(grey_from_bytes));
         views_[k].glare = glare_in(greys_[k].slice(0, 0, bytes.size(0), 37));
     }
@@ -57,7 +63,7 @@ kernels::Photos PhotoSet::on_device() const {
 int PhotoSet::most_blocks(int side) const {
     int most = 0;
     for (const kernels::ViewGeometry& view : views_) most = std::max(most, kernels::Blocks(view, side).count());
-    return whole_bundles(most);
+    return whole_warps(most);
 }
 
 at::Tensor PhotoSet::picture(int view) const {

@@ -19,7 +19,7 @@ public:
     [[nodiscard]] const std::vector<kernels::ViewGeometry>& views() const { return views_; }
     [[nodiscard]] int count() const { return static_cast<int>(views_.size()); }
 
-    // The most blocks of this size that any view has, in whole bundles.
+    // The most blocks of this size that any view has, in whole warps.
     [[nodiscard]] int most_blocks(int side) const;
 
     // A view's RGBA bytes, as [row, column, 4].

@@ -13,10 +13,10 @@ namespace {
 
 // Time is counted in ticks that the watchdog has itself sat through, so a suspended program loses no rank.
 constexpr std::chrono::milliseconds watchdog_tick(50);
+constexpr double least_run_seconds = 1e-3;  // of processor time in a tick; a sleeping thread may wake for less
 
-// If all ranks wait and none works, the links are stuck or are still being set up, which can take NCCL a while.
-constexpr int patience_with_links = 4;
-constexpr int patience_with_host_work = 8;
+// Outside steps the links may be new, and setting them up can take NCCL a while.
+constexpr int patience_with_new_links = 4;
 
 // Why the device is to blame, if it is.
 std::optional<std::string> blame(const std::exception_ptr& failure) {
@@ -91,15 +91,13 @@ struct RankThreads::Seat {
         };
     }
 
-    // A CPU rank whose thread runs is only slow. A GPU's thread also runs while it spins on a hung kernel, so there
-    // that only buys time, and only outside steps, where the host has real work.
+    // A rank whose thread runs is only slow: one that waits for a hung GPU sleeps. A wait for NCCL spins.
     void tick() {
         const unsigned sign = 2 * collective().crossings() + (order ? 1 : 0);
         const double cpu_seconds = thread_cpu_seconds(thread.native_handle());
-        const bool runs = std::exchange(last_cpu_seconds, cpu_seconds) != cpu_seconds && !waits();
-        quiet_ticks += runs && order->task != Task::step ? 1.0 / patience_with_host_work : 1;
-        if (std::exchange(last_sign, sign) != sign || (runs && member.trainer.rank().backend->device().is_cpu()))
-            quiet_ticks = 0;
+        const bool runs = cpu_seconds - std::exchange(last_cpu_seconds, cpu_seconds) > least_run_seconds &&
+                          (!waits() || member.trainer.rank().backend->device().is_cpu());
+        quiet_ticks = std::exchange(last_sign, sign) != sign || runs ? 0 : quiet_ticks + 1;
     }
 
     Member member;
@@ -110,7 +108,7 @@ struct RankThreads::Seat {
     std::exception_ptr failure;
     unsigned last_sign = 0;
     double last_cpu_seconds = 0;
-    double quiet_ticks = 0;
+    int quiet_ticks = 0;
 };
 
 RankThreads::RankThreads(const Scene& scene, std::vector<Rank> ranks, double patience_seconds)
@@ -153,7 +151,8 @@ std::vector<Report> RankThreads::run(const Order& order, const Progress& progres
         }
     }
     room_->ordered.notify_all();
-    if (auto lost = watch(); !lost.empty()) throw RanksLost(std::move(lost));
+    if (auto lost = watch(order.task == Task::step ? 1 : patience_with_new_links); !lost.empty())
+        throw RanksLost(std::move(lost));
     if (room_->first_failure) std::rethrow_exception(room_->first_failure);
     std::vector<Report> reports;
     reports.reserve(size());
@@ -178,7 +177,7 @@ bool RankThreads::has_stalled(const Seat& seat) const {
 }
 
 // Returns when every rank is idle or lost.
-std::map<int, std::string> RankThreads::watch() {
+std::map<int, std::string> RankThreads::watch(int patience_with_links) {
     std::map<int, std::string> lost;
     const auto at_rest = [&] {
         for (int rank = 0; rank < size(); ++rank) {

@@ -33,7 +33,7 @@ private:
     struct Room;
     struct Seat;
 
-    std::map<int, std::string> watch();
+    std::map<int, std::string> watch(int patience_with_links);
     [[nodiscard]] bool is_quiet(const Seat& seat, int times = 1) const;
     [[nodiscard]] bool has_stalled(const Seat& seat) const;
 

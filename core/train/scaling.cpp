@@ -74,7 +74,8 @@ void report_scaling(const Scene& scene, const TrainOptions& options, const OpenR
     const TimedRun first = time_run(scene, options, devices, scaling.from_one ? 1 : most);
     out << row_for(first, first) << std::flush;
     const OpenRanks linked =
-        scaling.pcie_limit ? with_link_limit(devices, LinkLimit::pcie(first.tally.rays_per_second())) : devices;
+        scaling.pcie_limit ? with_link_limit(devices, LinkLimit::pcie(first.tally.speeds().front())) : devices;
+    if (!scaling.from_one && scaling.pcie_limit) out << row_for(time_run(scene, options, linked, most), first);
     for (int ranks = 2; scaling.from_one && ranks < 2 * most; ranks *= 2) {
         const TimedRun run = time_run(scene, options, linked, std::min(ranks, most));
         out << row_for(run, first) << std::flush;

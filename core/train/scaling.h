@@ -9,7 +9,7 @@ namespace gradina {
 
 struct ScalingOptions {
     bool from_one = true;     // one device, then two, four and so on; otherwise only all of them
-    bool pcie_limit = false;  // slows the links by LinkLimit::pcie, for the speed measured on one device
+    bool pcie_limit = false;  // for all runs but the first, which gives a rank's speed to LinkLimit::pcie
 };
 
 // Writes a table, a row at a time.

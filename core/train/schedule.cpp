@@ -25,6 +25,18 @@ float ramp(double x, double from, double to) {
 
 float geometric(float from, float to, float fraction) { return from * std::pow(to / from, fraction); }
 
+// Nothing lies behind a room's walls, stereo finds them well, and much of them is seen by few views, which would rather
+// bend them than leave a colour unexplained.
+void suit_a_room(StepSettings& settings) {
+    settings.loss.empty_bonus = 0;
+    settings.lumps = 0;
+    settings.loss.edge /= 6;
+    settings.loss.shading /= 4;
+    settings.patches.weight *= 2;
+    settings.priors.curvature *= 3;
+    settings.distance_rate /= 3;
+}
+
 }  // namespace
 
 double level_start(int level) { return level_starts[level]; }
@@ -61,7 +73,7 @@ double voxel_at(int level, double coarsest, double finest) {
     return coarsest * std::pow(finest / coarsest, static_cast<double>(level) / (level_count - 1));
 }
 
-StepSettings settings_at(double progress, double sweeps) {
+StepSettings settings_at(double progress, double sweeps, SceneKind kind) {
     const int level = level_at(progress);
     const float within = ramp(progress, level_starts[level], level_starts[level + 1]);
     const bool first = level == 0;
@@ -70,32 +82,24 @@ StepSettings settings_at(double progress, double sweeps) {
     const float shared_rate = geometric(1, 0.1F, static_cast<float>(progress));
     // Colours are learnt before the surface may move, and gloss after the colours, or each would explain the other
     // away.
-    return {.loss = {.softness = geometric(softnesses[level][0], softnesses[level][1], within),
-                     .gloss = ramp(progress, 0.02, 0.1),
-                     .noise = 0.02F,
-                     .outlier = 0.3F,
-                     .shading = 0.25F,
-                     .plain = 0.01F,
-                     .edge = 0.067F,
-                     .empty_bonus = 0.008F},
-            .patches = {.weight = 0.05F, .reach = 0.4F, .tolerance = 0.3F},
-            .lumps = 1 - ramp(progress, level_starts[1], level_starts[2]),
-            .priors = {.eikonal = 0.005F, .curvature = 0.004F, .albedo = 0.003F},
-            .distance_rate = 0.3F * settling * (first ? ramp(sweeps, 6, 16) : ramp(sweeps, 0, 8)),
-            .albedo_rate = 0.02F * settling * (first ? 3 - 2 * ramp(sweeps, 5, 15) : ramp(sweeps, -1, 5)),
-            .probe_rate = 0.02F * settling * ramp(sweeps, -1, 8),
-            .shared_rate = shared_rate,
-            .camera_rate = shared_rate * ramp(progress, 0.1, 0.15)};
-}
-
-void suit_a_room(StepSettings& settings) {
-    settings.loss.empty_bonus = 0;
-    settings.lumps = 0;
-    settings.loss.edge /= 6;
-    settings.loss.shading /= 4;
-    settings.patches.weight *= 2;
-    settings.priors.curvature *= 3;
-    settings.distance_rate /= 3;
+    StepSettings settings{.loss = {.softness = geometric(softnesses[level][0], softnesses[level][1], within),
+                                   .gloss = ramp(progress, 0.02, 0.1),
+                                   .noise = 0.02F,
+                                   .outlier = 0.3F,
+                                   .shading = 0.25F,
+                                   .plain = 0.01F,
+                                   .edge = 0.067F,
+                                   .empty_bonus = 0.008F},
+                          .patches = {.weight = 0.05F, .reach = 0.4F, .tolerance = 0.3F},
+                          .lumps = 1 - ramp(progress, level_starts[1], level_starts[2]),
+                          .priors = {.eikonal = 0.005F, .curvature = 0.004F, .albedo = 0.003F},
+                          .distance_rate = 0.3F * settling * (first ? ramp(sweeps, 6, 16) : ramp(sweeps, 0, 8)),
+                          .albedo_rate = 0.02F * settling * (first ? 3 - 2 * ramp(sweeps, 5, 15) : ramp(sweeps, -1, 5)),
+                          .probe_rate = 0.02F * settling * ramp(sweeps, -1, 8),
+                          .shared_rate = shared_rate,
+                          .camera_rate = shared_rate * ramp(progress, 0.1, 0.15)};
+    if (kind == SceneKind::indoor) suit_a_room(settings);
+    return settings;
 }
 
 }  // namespace gradina

@@ -42,10 +42,6 @@ struct StepSettings {
 };
 
 // `sweeps` counts those since the optimiser last started afresh.
-StepSettings settings_at(double progress, double sweeps);
-
-// Nothing lies behind a room's walls, stereo finds them well, and much of them is seen by few views, which would rather
-// bend them than leave a colour unexplained.
-void suit_a_room(StepSettings& settings);
+StepSettings settings_at(double progress, double sweeps, SceneKind kind = SceneKind::object);
 
 }  // namespace gradina

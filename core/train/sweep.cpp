@@ -32,9 +32,9 @@ at::Tensor clear_distances(const at::Tensor& findings, const PhotoSet& photos) {
 at::Tensor survey(const Bricks& bricks, const PhotoSet& photos, Backend& backend, const Exchange& exchange) {
     const int items = photos.most_blocks(tile_side);
     at::Tensor findings = zeros_on(backend.device(), {photos.count(), items, 4});
-    const auto [first, end] = exchange.own_views(photos.count());
+    const auto [first, end] = exchange.own_parts(photos.count());
     backend.run(Survey{bricks.on_device(), photos.on_device(), quads_of(findings), items, first}, end - first, items);
-    exchange.share_views(findings);
+    exchange.share_parts(findings);
     return findings;
 }
 

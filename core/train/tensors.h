@@ -22,16 +22,18 @@ T* data_of(const at::Tensor& tensor) {
 
 inline lanes::Quad<float>* quads_of(const at::Tensor& tensor) { return data_of<lanes::Quad<float>>(tensor); }
 
+// A tensor of any type, as a collective moves it.
 inline std::span<float> floats_of(const at::Tensor& tensor) {
-    return {data_of<float>(tensor), static_cast<std::size_t>(tensor.numel())};
+    return {data_of<float>(tensor), tensor.nbytes() / sizeof(float)};
 }
 
-// A copy of plain structs on a device, as rows of `type`, which must be four bytes wide.
+// A copy of plain structs on a device, as rows of `type`, which must be four bytes wide. It waits for no GPU.
 template <class T>
 at::Tensor upload(const std::vector<T>& items, c10::Device device, at::ScalarType type = at::kFloat) {
     static_assert(sizeof(T) % 4 == 0);
     const std::vector<std::int64_t> shape{std::ssize(items), sizeof(T) / 4};
-    return at::from_blob(const_cast<T*>(items.data()), shape, at::TensorOptions(type)).to(device, type, false, true);
+    const at::Tensor host = at::from_blob(const_cast<T*>(items.data()), shape, at::TensorOptions(type));
+    return device.is_cpu() ? host.clone() : host.pin_memory().to(device, type, true);
 }
 
 template <class T>
@@ -49,6 +51,6 @@ inline at::Tensor copy_on(c10::Device device, const at::Tensor& tensor) {
     return tensor.to(device, tensor.scalar_type(), false, true);
 }
 
-constexpr int whole_bundles(int items) { return (items + lanes::bundle - 1) / lanes::bundle * lanes::bundle; }
+constexpr int whole_warps(int items) { return (items + lanes::warp - 1) / lanes::warp * lanes::warp; }
 
 }  // namespace gradina

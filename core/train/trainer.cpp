@@ -41,9 +41,8 @@ Trainer::Trainer(const Scene& scene, Rank rank, Division division)
 }
 
 void Trainer::start(const LatticeFrame& frame, const Progress& progress) {
-    model_.bricks = stereo_start(scene_, frame, rank_, progress.part(0, 0.75));
-    model_.backdrops = fit_background(photos_, frame, begin_level(), progress.part(0.75, 1));
-    rank_.collective->broadcast(floats_of(model_.backdrops), 0);
+    model_.bricks = stereo_start(scene_, frame, *rank_.backend, exchange_, progress.part(0, 0.75));
+    model_.backdrops = fit_background(photos_, frame, begin_level(), exchange_, progress.part(0.75, 1));
 }
 
 void Trainer::restore(const TrainedModel& model) {
@@ -114,10 +113,9 @@ StepResult Trainer::step(const StepOrder& order) {
     // The rest of the sweep is cut into equal steps, as near to its due share of rays as the batch size allows.
     StepResult result{exchange_.rays(order), exchange_.own_rays(order)};
     const double from = at_.cursor;
-    const double steps_left = std::round((1 - from) * plan_.area() * rays_per_voxel / result.rays);
+    const double steps_left = std::round((1 - from) * sweep_rays() / result.rays);
     const double to = steps_left > 1 ? from + (1 - from) / steps_left : 1;
-    StepSettings settings = settings_at(order.progress, at_.sweeps + from);
-    if (scene_.kind == SceneKind::indoor) suit_a_room(settings);
+    StepSettings settings = settings_at(order.progress, at_.sweeps + from, scene_.kind);
     settings.loss.weight = static_cast<float>((to - from) * plan_.area() * exchange_.own_share() / result.own_rays);
 
     const std::vector<Section> sections = plan_.stretch(from, to);
@@ -125,9 +123,9 @@ StepResult Trainer::step(const StepOrder& order) {
     const auto after = [&](double batches) { return std::lerp(from, to, batches / order.accumulation); };
     for (int batch = 0; batch < order.accumulation; ++batch)
         descend(settings, exchange_.own(plan_.stretch(after(batch), after(batch + 1)), order));
-    const std::vector<float> loss = download<float>(shared_optimiser_.gradient.narrow(0, offset::loss, 2));
-    result.loss = loss[0] / std::max(loss[1], 1.0F);
+    const at::Tensor errors = errors_before();
     exchange_.finish_step(model_.bricks.values(), brick_optimiser_, shared_optimiser_);
+    result.loss = floats_of(errors)[0] / std::max(floats_of(errors)[1], 1.0F);
 
     update(settings, exchange_.own(sections, order), result.rays);
     at_.travel += settings.distance_rate * (to - from);
@@ -152,6 +150,14 @@ void Trainer::descend(const StepSettings& settings, std::span<const Section> sec
                             quads_of(brick_optimiser_.gradient), data_of<float>(shared_optimiser_.gradient),
                             static_cast<int>(model_.shared.numel())},
                            sections);
+}
+
+// The sum of the errors and the count of the rays travel to the host unawaited, so they are read a step late.
+at::Tensor Trainer::errors_before() {
+    const at::Tensor now = shared_optimiser_.gradient.narrow(0, offset::loss, 2).to(at::kCPU, at::kFloat, true, true);
+    if (errors_.defined()) return std::exchange(errors_, now);
+    rank_.backend->wait();
+    return errors_ = now;
 }
 
 void Trainer::update(const StepSettings& settings, std::span<const Section> sections, int rays) {

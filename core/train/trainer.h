@@ -10,7 +10,7 @@ namespace gradina {
 struct StepResult {
     int rays = 0;  // over all ranks
     int own_rays = 0;
-    float loss = 0;  // of this rank's rays
+    float loss = 0;  // of this rank's rays in the step before
 };
 
 // Where a trainer stands within a level.
@@ -55,6 +55,7 @@ private:
     at::Tensor plan_sweeps();
     void divide();
     void descend(const StepSettings& settings, std::span<const kernels::Section> sections);
+    at::Tensor errors_before();
     void end_sweep();
     void follow_surface();
     void update(const StepSettings& settings, std::span<const kernels::Section> sections, int rays);
@@ -70,6 +71,7 @@ private:
     Optimiser shared_optimiser_;
     at::Tensor shared_rates_;
     at::Tensor shared_decays_;
+    at::Tensor errors_;
     SweepPosition at_;
 };
 

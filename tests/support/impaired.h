@@ -23,6 +23,7 @@ public:
     [[nodiscard]] int sections() const override { return inner_->sections(); }
     DeviceReading read() override { return inner_->read(); }
     void wait() override { inner_->wait(); }
+    double stand_by(const std::function<void()>& wait) override { return inner_->stand_by(wait); }
     void run(const kernels::Kernel& kernel, int groups, int items) override { inner_->run(kernel, groups, items); }
     void descend(const kernels::Descent& descent, std::span<const kernels::Section> sections) override {
         impairment_(descent, [&](const kernels::Descent& given) { inner_->descend(given, sections); });

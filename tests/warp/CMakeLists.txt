@@ -1,0 +1,1 @@
+gradina_tests(warp gradina_cpu)
