@@ -48,11 +48,11 @@ int nearest_power_of_two(double value) { return 1 << std::lround(std::log2(value
 void draw_batch(TrainOptions& options, const Snapshot& state) {
     const int in_force =
         options.rays_per_batch.value_or(state.performance ? state.performance->rays_per_batch : default_rays_per_batch);
-    if (double rays = in_force;
-        ui::slider("Rays per batch", say_count(in_force), rays, least_rays_per_batch, most_rays_per_batch,
-                   "How many pixels each step learns from, over all devices. More keeps a big GPU busy; fewer takes "
-                   "more steps in the "
-                   "same time")) {
+    if (double rays = in_force; ui::slider(
+            "Rays per batch", say_count(in_force), rays, least_rays_per_batch(options.method), most_rays_per_batch,
+            "How many pixels each step learns from, over all devices. More keeps a big GPU busy; fewer takes "
+            "more steps in the "
+            "same time")) {
         options.rays_per_batch = nearest_power_of_two(rays);
     }
     if (bool automatic = !options.rays_per_batch;

@@ -61,6 +61,9 @@ public:
         return {.utilisation = busy_seconds_.exchange(0) / (since_reading_.lap() * pool_.size())};
     }
 
+    [[nodiscard]] int threads() const override { return pool_.size(); }
+    void share_out(int count, const std::function<void(int index)>& body) override { for_each(count, body); }
+
     void run(const Kernel& kernel, int groups, int items) override {
         constexpr int piece = 2048;
         const int pieces = (items + piece - 1) / piece;

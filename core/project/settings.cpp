@@ -33,8 +33,9 @@ Framing Settings::framing_for(const Region& guessed) const {
 }
 
 void Settings::check() const {
-    if (const int rays = batch_of(*this); rays < least_rays_per_batch || rays > most_rays_per_batch)
-        throw Error("Rays per batch must be from {} to {}, not {}.", least_rays_per_batch, most_rays_per_batch, rays);
+    if (const int rays = batch_of(*this); rays < least_rays_per_batch(training.method) || rays > most_rays_per_batch)
+        throw Error("Rays per batch must be from {} to {}, not {}.", least_rays_per_batch(training.method),
+                    most_rays_per_batch, rays);
     if (training.accumulation < 1 || training.accumulation > most_accumulation)
         throw Error("A step must have from 1 to {} batches, not {}.", most_accumulation, training.accumulation);
     if (const double seconds = training.seconds.value_or(1);

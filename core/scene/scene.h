@@ -38,11 +38,20 @@ struct TiePoint {
     Rgba colour;
 };
 
+// In the world frame.
+struct Sphere {
+    Vec3d centre{};
+    double radius = 1;
+
+    friend bool operator==(const Sphere&, const Sphere&) = default;
+};
+
 struct Scene {
     SceneKind kind = SceneKind::object;
     std::vector<View> views;
     std::vector<TiePoint> points;
     Region region;
+    std::optional<Sphere> sphere;  // the bounds that a data set gives, for the classic methods
 };
 
 // The camera with the region's frame as its world.

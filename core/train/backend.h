@@ -38,6 +38,12 @@ public:
         return watch.seconds();
     }
 
+    // Calls `body` for each index below `count`, on the rank's own threads.
+    [[nodiscard]] virtual int threads() const { return 1; }
+    virtual void share_out(int count, const std::function<void(int index)>& body) {
+        for (int index = 0; index < count; ++index) body(index);
+    }
+
     // `items` is a multiple of lanes::bundle, and of lanes::warp for a kernel that branches.
     virtual void run(const kernels::Kernel& kernel, int groups, int items) = 0;
 

@@ -1,11 +1,8 @@
 #include "core/train/checkpoint.h"
 
 #include <array>
-#include <cstring>
-#include <ostream>
 
-#include "core/base/error.h"
-#include "core/base/files.h"
+#include "core/train/checkpoint_file.h"
 
 namespace gradina {
 namespace {
@@ -22,76 +19,18 @@ struct Header {
 };
 static_assert(sizeof(Header) == 104, "the layout is the file format");
 
-// FNV-1a over 64-bit words.
-std::uint64_t checksum(std::string_view bytes) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (std::size_t at = 0; at < bytes.size(); at += 8) {
-        std::uint64_t word = 0;
-        std::memcpy(&word, bytes.data() + at, std::min<std::size_t>(8, bytes.size() - at));
-        hash = (hash ^ word) * 0x100000001b3;
-    }
-    return hash;
-}
-
-template <class T>
-std::string_view bytes_of(const T& value) {
-    return {reinterpret_cast<const char*>(&value), sizeof value};
-}
-
-// Takes the parts of a file in turn, and never more than it holds.
-class Reader {
-public:
-    explicit Reader(const std::filesystem::path& path) : path_(path), bytes_(read_file(path)), rest_(bytes_) {
-        require(bytes_.size() > sizeof(Header) + sizeof(std::uint64_t));
-        rest_.remove_suffix(sizeof(std::uint64_t));
-        require(bytes_.ends_with(bytes_of(checksum(rest_))));
-    }
-
-    void require(bool sound) const {
-        if (!sound) throw Error("The checkpoint \"{}\" is damaged, or belongs to another capture.", path_.string());
-    }
-
-    void require_room(double bytes) const { require(bytes >= 0 && bytes <= static_cast<double>(rest_.size())); }
-
-    void take(void* target, std::size_t size) {
-        require_room(static_cast<double>(size));
-        std::memcpy(target, rest_.data(), size);
-        rest_.remove_prefix(size);
-    }
-
-    at::Tensor tensor(at::IntArrayRef shape, at::ScalarType type) {
-        auto size = static_cast<double>(c10::elementSize(type));
-        for (const std::int64_t length : shape) size *= length >= 0 ? static_cast<double>(length) : HUGE_VAL;
-        require_room(size);
-        at::Tensor result = zeros_on(at::kCPU, shape, type);
-        take(result.data_ptr(), result.nbytes());
-        return result;
-    }
-
-    [[nodiscard]] bool finished() const { return rest_.empty(); }
-
-private:
-    std::filesystem::path path_;
-    std::string bytes_;
-    std::string_view rest_;
-};
-
 }  // namespace
 
 void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
     const TrainedModel& model = checkpoint.model;
     const Bricks& bricks = model.bricks;
-    std::string bytes(bytes_of(Header{signature, checkpoint.course, bricks.frame(), model.backdrops.size(0)}));
-    for (const at::Tensor& part :
-         {bricks.stored(), bricks.solid(), bricks.values().to(at::kHalf), model.shared, model.backdrops}) {
-        const at::Tensor host = part.cpu();
-        bytes.append(data_of<char>(host), host.nbytes());
-    }
-    write_atomically(path, [&](std::ostream& out) { out << bytes << bytes_of(checksum(bytes)); });
+    write_checkpoint_file(
+        path, bytes_of(Header{signature, checkpoint.course, bricks.frame(), model.backdrops.size(0)}),
+        {bricks.stored(), bricks.solid(), bricks.values().to(at::kHalf), model.shared, model.backdrops});
 }
 
 Checkpoint load_checkpoint(const std::filesystem::path& path, const Scene& scene, c10::Device device) {
-    Reader file(path);
+    CheckpointReader file(path);
     Header header;
     file.take(&header, sizeof header);
     const Course& course = header.course;

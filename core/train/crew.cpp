@@ -1,7 +1,6 @@
 #include "core/train/crew.h"
 
 #include "core/base/error.h"
-#include "core/train/hand_over.h"
 
 namespace gradina {
 namespace {
@@ -16,16 +15,19 @@ std::vector<Rank> open_or_refuse(const OpenRanks& devices, const std::vector<int
 
 }  // namespace
 
-Crew::Crew(const Scene& scene, OpenRanks devices)
-    : scene_(scene), devices_(std::move(devices)), usable_(devices_.all()), in_use_(usable_) {
+Crew::Crew(const Scene& scene, OpenRanks devices, MethodKind kind, MakeMethod make_method)
+    : method_for_(std::bind_front(make_method, kind, std::cref(scene))),
+      devices_(std::move(devices)),
+      usable_(devices_.all()),
+      in_use_(usable_) {
     for (const std::string& remark : devices_.remarks) events_.push_back({"", remark});
-    if (devices_.processes != nullptr) followers_ = std::make_unique<Followers>(devices_, scene);
+    if (devices_.processes != nullptr) followers_ = std::make_unique<Followers>(devices_, scene, kind);
     seat(open_or_refuse(devices_, in_use_));
 }
 
 void Crew::seat(std::vector<Rank> ranks) {
     threads_.reset();  // frees the devices' memory first
-    threads_ = std::make_unique<RankThreads>(scene_, std::move(ranks), devices_.patience_seconds);
+    threads_ = std::make_unique<RankThreads>(method_for_, std::move(ranks), devices_.patience_seconds);
     links_known_ = false;
     ++generation_;
 }
@@ -58,7 +60,7 @@ std::vector<Report> Crew::attempt(const Order& order, const Progress& progress) 
 }
 
 void Crew::go_on_without(const RanksLost& lost) {
-    const std::vector<Trainer*> left = trainers_but(lost.reasons);
+    const std::vector<Method*> left = methods_but(lost.reasons);
     const std::vector<int> before = in_use_;
     for (const auto& [rank, reason] : lost.reasons) {
         const std::string& name = devices_.names[before[rank]];
@@ -69,7 +71,7 @@ void Crew::go_on_without(const RanksLost& lost) {
         std::erase(usable_, before[rank]);
         std::erase(in_use_, before[rank]);
     }
-    if (has_model_ && !inheritance_) inheritance_ = hand_over(left);
+    if (has_model_ && !inheritance_) inheritance_ = left.front()->hand_over(left);
     seat(open_or_refuse(devices_, in_use_));
 }
 
@@ -89,26 +91,27 @@ void Crew::use_first(int count) {
 
 void Crew::move_to(const OpenRanks& devices, const std::vector<int>& chosen) {
     std::vector<Rank> ranks = open_or_refuse(devices, chosen);
-    if (has_model_) inheritance_ = hand_over(trainers_but({}));
+    if (has_model_) inheritance_ = first().hand_over(methods_but({}));
     devices_.patience_seconds = devices.patience_seconds;
     in_use_ = chosen;
     seat(std::move(ranks));
 }
 
-std::vector<Trainer*> Crew::trainers_but(const std::map<int, std::string>& lost) const {
-    std::vector<Trainer*> trainers;
+std::vector<Method*> Crew::methods_but(const std::map<int, std::string>& lost) const {
+    std::vector<Method*> methods;
     for (int rank = 0; rank < threads_->size(); ++rank) {
-        if (!lost.contains(rank)) trainers.push_back(&threads_->member(rank).trainer);
+        if (!lost.contains(rank)) methods.push_back(threads_->member(rank).method.get());
     }
-    return trainers;
+    return methods;
 }
 
 std::vector<DeviceStatus> Crew::statuses() const {
     std::vector<DeviceStatus> result(size());
+    const std::vector<double> shares = first().shares();
     for (int rank = 0; rank < size(); ++rank) {
         result[rank] = {devices_.names[in_use_[rank]],
-                        rank < threads_->size() ? threads_->member(rank).trainer.rank().backend->name() : "",
-                        first().exchange().division().shares[rank]};
+                        rank < threads_->size() ? threads_->member(rank).method->rank().backend->name() : "",
+                        shares[rank]};
         for (const int other : in_use_)
             result[rank].links.push_back(other == in_use_[rank] ? "" : devices_.link(in_use_[rank], other));
     }

@@ -9,7 +9,7 @@ namespace gradina {
 class Crew {
 public:
     // The scene must outlive it.
-    Crew(const Scene& scene, OpenRanks devices);
+    Crew(const Scene& scene, OpenRanks devices, MethodKind kind, MakeMethod make_method);
 
     // Throws an Error if no device is left. The reports are those of the ranks that finished the order.
     std::vector<Report> run(const Order& order, const Progress& progress = {});
@@ -26,7 +26,7 @@ public:
     // Rises whenever the ranks are others than before.
     [[nodiscard]] int generation() const { return generation_; }
 
-    [[nodiscard]] Trainer& first() const { return threads_->member(0).trainer; }
+    [[nodiscard]] const Method& first() const { return *threads_->member(0).method; }
     [[nodiscard]] const Links& links() const { return threads_->member(0).links; }
     [[nodiscard]] std::vector<DeviceStatus> statuses() const;
 
@@ -39,9 +39,9 @@ private:
     void seat(std::vector<Rank> ranks);
     void move_to(const OpenRanks& devices, const std::vector<int>& chosen);
     void go_on_without(const RanksLost& lost);
-    [[nodiscard]] std::vector<Trainer*> trainers_but(const std::map<int, std::string>& lost) const;
+    [[nodiscard]] std::vector<Method*> methods_but(const std::map<int, std::string>& lost) const;
 
-    const Scene& scene_;
+    MethodForRank method_for_;
     OpenRanks devices_;
     std::vector<int> usable_;  // places in `devices_`
     std::vector<int> in_use_;

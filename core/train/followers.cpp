@@ -60,11 +60,12 @@ bool relay_message(Processes& processes, const Carry& carry) {
 }
 
 // Photos go one at a time. `source` is null in the other processes.
-bool relay_scene(Processes& processes, const Scene* source, Scene& scene, std::string& choice) {
+bool relay_scene(Processes& processes, const Scene* source, Scene& scene, std::string& choice, MethodKind& kind) {
     if (source != nullptr) scene = {source->kind, {}, source->points, source->region};
     std::size_t views = source != nullptr ? source->views.size() : 0;
-    if (!relay_message(processes,
-                       [&](Message& message) { message.carry(choice, scene.kind, scene.points, scene.region, views); }))
+    if (!relay_message(processes, [&](Message& message) {
+            message.carry(choice, kind, scene.kind, scene.points, scene.region, views);
+        }))
         return false;
     for (std::size_t k = 0; k < views; ++k) {
         View view = source != nullptr ? source->views[k] : View();
@@ -82,7 +83,7 @@ bool relay_order(Processes& processes, Order& order) {
     processes.patience_seconds = 0;
     const bool given = relay_message(processes, [&](Message& message) {
         message.carry(order.task, order.frame, checkpoint, step.progress, step.rays_per_batch, step.accumulation,
-                      step.border_bytes_per_ray, step.shares);
+                      step.border_bytes_per_ray, step.shares, order.exchange, order.recipe);
     });
     order.checkpoint = checkpoint;
     processes.patience_seconds = order.task == Task::step ? step_patience_seconds : patience_between_steps;
@@ -113,10 +114,10 @@ std::vector<Report> work_and_gather(Processes& processes, const std::function<Re
 
 }  // namespace
 
-Followers::Followers(const OpenRanks& devices, const Scene& scene) : processes_(*devices.processes) {
+Followers::Followers(const OpenRanks& devices, const Scene& scene, MethodKind kind) : processes_(*devices.processes) {
     Scene outline;
     std::string choice = devices.choice;
-    relay_scene(processes_, &scene, outline, choice);
+    relay_scene(processes_, &scene, outline, choice, kind);
 }
 
 Followers::~Followers() { dismiss_followers(processes_); }
@@ -127,16 +128,18 @@ std::vector<Report> Followers::run(const Order& order, const std::function<Repor
     return work_and_gather(processes_, own_part);
 }
 
-void follow(Processes& processes, const std::function<OpenRanks(std::string_view choice)>& choose) {
+void follow(Processes& processes, const std::function<OpenRanks(std::string_view choice)>& choose,
+            MakeMethod make_method) {
     for (;;) {
         Scene scene;
         std::string choice;
+        MethodKind kind{};
         processes.patience_seconds = 0;
-        if (!relay_scene(processes, nullptr, scene, choice)) return;
+        if (!relay_scene(processes, nullptr, scene, choice, kind)) return;
         const OpenRanks devices = choose(choice);
         Rank rank = std::move(devices.open(devices.all()).front());
         const Division division = Division::equal(rank.backend->sections(), processes.size());
-        Member member(scene, std::move(rank), division);
+        Member member{make_method(kind, scene, std::move(rank), division)};
         for (Order order; relay_order(processes, order);) {
             // The first process has read the checkpoint, so an Error about it here is this machine's alone.
             work_and_gather(processes, [&] {

@@ -4,8 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "core/scene/scene.h"
-#include "core/train/open_ranks.h"
+#include "core/train/training.h"
 
 namespace gradina {
 
@@ -15,7 +14,7 @@ struct Report;
 // In the first process, for as long as one set of ranks lives. Open the ranks next: the others are doing the same.
 class Followers {
 public:
-    Followers(const OpenRanks& devices, const Scene& scene);
+    Followers(const OpenRanks& devices, const Scene& scene, MethodKind kind);
     Followers(const Followers&) = delete;
     Followers& operator=(const Followers&) = delete;
     ~Followers();
@@ -29,7 +28,8 @@ private:
 
 // All that the other processes do. It returns once the first calls `dismiss_followers`. `choose` is given the first
 // process's `OpenRanks::choice`.
-void follow(Processes& processes, const std::function<OpenRanks(std::string_view choice)>& choose);
+void follow(Processes& processes, const std::function<OpenRanks(std::string_view choice)>& choose,
+            MakeMethod make_method);
 void dismiss_followers(Processes& processes);
 
 }  // namespace gradina

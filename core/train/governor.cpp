@@ -31,16 +31,22 @@ void Governor::set_batch(std::optional<int> rays, int accumulation) {
     tuner_.forget();
 }
 
+void Governor::set_exchange(GradientExchange exchange) {
+    if (std::exchange(exchange_, exchange) != exchange) recent_ = {};
+}
+
 void Governor::start_afresh() {
     recent_ = {};
     compute_by_rays_.clear();
     tuner_.forget();
 }
 
-StepOrder Governor::order_for(double progress) {
+Order Governor::order_for(double progress) {
     follow_crew();
     order_.progress = progress;
-    return order_;
+    if (const BatchRange batches = crew_.first().batches(); batches.fixed)
+        order_.rays_per_batch = asked_rays_.value_or(batches.least);
+    return {.task = Task::step, .step = order_, .exchange = exchange_};
 }
 
 // After a change of ranks that was not Auto's own.
@@ -50,7 +56,7 @@ void Governor::follow_crew() {
     by_ranks_ = {};
     advice_ = {};
     readings_.clear();
-    order_.shares = crew_.first().exchange().division().shares;
+    order_.shares = crew_.first().shares();
     order_.border_bytes_per_ray = most_border_bytes_per_ray;
     const int first_rays = on_gpus() ? first_rays_per_gpu * static_cast<int>(std::bit_floor(0U + crew_.size())) : 0;
     order_.rays_per_batch = std::clamp(first_rays, range().least.rays_per_batch, range().most.rays_per_batch);
@@ -94,8 +100,21 @@ void Governor::review() {
     advice_ = advise(recent_, model, names);
     order_.border_bytes_per_ray = std::clamp(0.75 * crew_.links().slowest(crew_.size()) * mean.compute / mean.rays,
                                              least_border_bytes_per_ray, most_border_bytes_per_ray);
-    tune(model);
+    if (!crew_.first().batches().fixed) {
+        tune(model);
+    } else if (advice_.bottleneck == Bottleneck::link) {
+        advice_ = advise_on_gradients(mean);
+    }
     recent_ = {};
+}
+
+// The cost model knows the bytes of borders, and not those of whole gradients.
+Advice Governor::advise_on_gradients(const RankTimes& mean) const {
+    return {Bottleneck::link,
+            formatted("The link is the limit: {:.0f}% of the time goes on exchanging gradients. {}",
+                      100 * mean.exposed / mean.seconds(),
+                      exchange_ == GradientExchange::dense ? "The sparse exchange sends far less."
+                                                           : "More batches to a step send less for each ray.")};
 }
 
 void Governor::tune(const CostModel& model) {
@@ -118,8 +137,10 @@ void Governor::tune(const CostModel& model) {
 }
 
 TuningRange Governor::range() const {
+    const BatchRange batches = crew_.first().batches();
+    if (const Tuning only{crew_.size(), asked_rays_.value_or(batches.least)}; batches.fixed) return {only, only};
     const auto sweep =
-        static_cast<unsigned>(std::min<double>(crew_.first().sweep_rays() / order_.accumulation, most_automatic_rays));
+        static_cast<unsigned>(std::min<double>(batches.most_per_step / order_.accumulation, most_automatic_rays));
     const int most_rays = std::max(static_cast<int>(std::bit_floor(sweep)), default_rays_per_batch);
     // One CPU rank has no cost per step to spread, and so its runs repeat exactly.
     const bool steady = crew_.size() == 1 && !on_gpus();

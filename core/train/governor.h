@@ -14,8 +14,9 @@ public:
 
     // No rays per batch is Auto.
     void set_batch(std::optional<int> rays, int accumulation);
+    void set_exchange(GradientExchange exchange);
 
-    StepOrder order_for(double progress);
+    Order order_for(double progress);
 
     // May change the crew's ranks.
     void observe(const Iteration& iteration);
@@ -30,6 +31,7 @@ private:
     void follow_crew();
     void review();
     void balance();
+    [[nodiscard]] Advice advise_on_gradients(const RankTimes& mean) const;
     void tune(const CostModel& model);
     [[nodiscard]] bool on_gpus() const { return !crew_.first().rank().backend->device().is_cpu(); }
     [[nodiscard]] TuningRange range() const;
@@ -38,6 +40,7 @@ private:
     int generation_ = 0;
     std::optional<int> asked_rays_;
     StepOrder order_{.rays_per_batch = default_rays_per_batch};
+    GradientExchange exchange_ = GradientExchange::sparse;
     Tally recent_;    // since the last review
     Tally by_ranks_;  // since the shares were last judged
     std::map<double, double> compute_by_rays_;

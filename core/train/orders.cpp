@@ -7,43 +7,22 @@
 
 namespace gradina {
 
+Order Method::level_order(const Course& /*course*/) const { return {}; }
+
 Report Member::carry_out(const Order& order, const Progress& progress) {
     const Stopwatch watch;
-    Backend& backend = *trainer.rank().backend;
-    Exchange& exchange = trainer.exchange();
-    const int layout = exchange.layout();
+    Backend& backend = *method->rank().backend;
     Report report;
-    switch (order.task) {
-        case Task::measure_links:
-            links = measure_links(trainer.rank());
-            break;
-        case Task::start:
-            trainer.start(order.frame, progress);
-            break;
-        case Task::restore:
-            trainer.restore(order.state ? order.state->model.copied_to(backend.device())
-                                        : load_checkpoint(order.checkpoint, scene, backend.device()).model);
-            break;
-        case Task::resume:
-            trainer.resume(*order.state);
-            break;
-        case Task::change_level:
-            trainer.change_level(order.frame);
-            break;
-        case Task::step:
-            report.step = trainer.step(order.step);
-            break;
-        case Task::collect:
-            exchange.collect(trainer.model().bricks.values());
-            break;
-        case Task::read:
-            report.reading = backend.read();
-            break;
+    if (order.task == Task::measure_links) {
+        links = measure_links(method->rank());
+    } else if (order.task == Task::read) {
+        report.reading = backend.read();
+    } else {
+        method->carry_out(order, progress, report);
     }
-    backend.wait();
+    if (order.task != Task::step) backend.wait();  // a method may keep a step ahead of its device
     report.seconds = watch.seconds();
-    report.clock = exchange.take_clock();
-    report.upkeep = exchange.layout() != layout;
+    report.clock = method->take_clock();
     return report;
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "core/train/method.h"
 #include "core/train/trainer.h"
 
 namespace gradina {
@@ -16,6 +17,11 @@ struct Order {
     StepOrder step;
     std::filesystem::path checkpoint;           // to restore, for ranks in other processes
     std::shared_ptr<const TrainerState> state;  // to restore or resume
+
+    // For the classic methods.
+    GradientExchange exchange = GradientExchange::sparse;
+    std::string recipe;               // to start, restore or resume
+    std::vector<at::Tensor> tensors;  // in place of `state`
 };
 
 struct Report {
@@ -26,15 +32,11 @@ struct Report {
     DeviceReading reading;
 };
 
-// One rank with its trainer.
+// One rank with its method.
 struct Member {
-    Member(const Scene& trained, Rank rank, const Division& division)
-        : scene(trained), trainer(trained, std::move(rank), division) {}
-
     Report carry_out(const Order& order, const Progress& progress);
 
-    const Scene& scene;
-    Trainer trainer;
+    std::unique_ptr<Method> method;
     Links links;
 };
 

@@ -47,9 +47,9 @@ struct RankThreads::Room {
 
 // Shared with its thread, which may outlive the run.
 struct RankThreads::Seat {
-    Seat(const Scene& scene, Rank rank, const Division& division) : member(scene, std::move(rank), division) {}
+    explicit Seat(std::unique_ptr<Method> method) : member{std::move(method)} {}
 
-    [[nodiscard]] Collective& collective() const { return *member.trainer.rank().collective; }
+    [[nodiscard]] Collective& collective() const { return *member.method->rank().collective; }
     [[nodiscard]] bool waits() const { return !order || collective().crossings() % 2 == 1; }
 
     void serve(Room& room) {
@@ -96,7 +96,7 @@ struct RankThreads::Seat {
         const unsigned sign = 2 * collective().crossings() + (order ? 1 : 0);
         const double cpu_seconds = thread_cpu_seconds(thread.native_handle());
         const bool runs = cpu_seconds - std::exchange(last_cpu_seconds, cpu_seconds) > least_run_seconds &&
-                          (!waits() || member.trainer.rank().backend->device().is_cpu());
+                          (!waits() || member.method->rank().backend->device().is_cpu());
         quiet_ticks = std::exchange(last_sign, sign) != sign || runs ? 0 : quiet_ticks + 1;
     }
 
@@ -111,10 +111,10 @@ struct RankThreads::Seat {
     int quiet_ticks = 0;
 };
 
-RankThreads::RankThreads(const Scene& scene, std::vector<Rank> ranks, double patience_seconds)
+RankThreads::RankThreads(const MethodForRank& method_for, std::vector<Rank> ranks, double patience_seconds)
     : room_(std::make_shared<Room>()), patience_seconds_(patience_seconds) {
     const Division division = Division::equal(ranks.front().backend->sections(), ranks.front().collective->size());
-    for (Rank& rank : ranks) seats_.push_back(std::make_shared<Seat>(scene, std::move(rank), division));
+    for (Rank& rank : ranks) seats_.push_back(std::make_shared<Seat>(method_for(std::move(rank), division)));
     if (size() == 1) return;
     for (const auto& seat : seats_) seat->thread = std::thread([seat, room = room_] { seat->serve(*room); });
 }

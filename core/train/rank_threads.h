@@ -16,8 +16,7 @@ struct RanksLost : std::exception {
 
 class RankThreads {
 public:
-    // The scene must outlive it.
-    RankThreads(const Scene& scene, std::vector<Rank> ranks, double patience_seconds);
+    RankThreads(const MethodForRank& method_for, std::vector<Rank> ranks, double patience_seconds);
     RankThreads(const RankThreads&) = delete;
     RankThreads& operator=(const RankThreads&) = delete;
     // Does not wait for a stalled rank.

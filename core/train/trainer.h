@@ -42,6 +42,7 @@ public:
 
     [[nodiscard]] TrainerState state() const { return {model_, brick_optimiser_, shared_optimiser_, at_}; }
     [[nodiscard]] Exchange& exchange() { return exchange_; }
+    [[nodiscard]] const Exchange& exchange() const { return exchange_; }
     [[nodiscard]] const TrainedModel& model() const { return model_; }
     [[nodiscard]] const PhotoSet& photos() const { return photos_; }
     [[nodiscard]] const Rank& rank() const { return rank_; }

@@ -6,8 +6,6 @@
 #include "core/base/format.h"
 #include "core/base/stopwatch.h"
 #include "core/train/governor.h"
-#include "core/train/held_out.h"
-#include "core/train/shared_parameters.h"
 
 namespace gradina {
 namespace {
@@ -17,8 +15,6 @@ constexpr double shortest_pause = 0.5;  // in seconds between steps; less than t
 }  // namespace
 
 struct Training::State {
-    const Scene& scene;
-    double first_voxel = coarsest_voxel(scene);
     TrainOptions options;
     Crew crew;
     Governor governor{crew};
@@ -27,8 +23,10 @@ struct Training::State {
     double sitting_seconds = 0;
     Stopwatch since_step;
 
-    State(const Scene& trained, const TrainOptions& asked, const OpenRanks& ranks)
-        : scene(trained), options(asked), crew(trained, ranks) {}
+    State(const Scene& scene, TrainOptions asked, const OpenRanks& ranks, MakeMethod make_method)
+        : options(std::move(asked)), crew(scene, ranks, options.method, make_method) {}
+
+    [[nodiscard]] const Method& method() const { return crew.first(); }
 
     // Adds the order's times to the iteration's. If a rank is lost on the way, only the others' last try counts.
     std::vector<Report> run_timed(const Order& order, Iteration& iteration) {
@@ -47,36 +45,25 @@ struct Training::State {
         const TrainTotals& totals = course.totals;
         if (options.seconds && sitting_rays > 0) {
             const double rays_left = std::max(*options.seconds - totals.seconds, 1e-3) * sitting_rays / sitting_seconds;
-            course.budget = budget_for(rays_left / (1 - totals.progress), scene, course.area);
+            course.budget = method().budget(rays_left / (1 - totals.progress), course.area);
         } else if (!options.seconds || course.budget.rays == 0) {
-            course.budget = budget_for(options.quality, scene, course.area);
+            course.budget = method().budget(options.quality, course.area);
         }
     }
 
     // Progress falls back, within its level, to the share of a larger budget that has been spent.
     void change_budget() {
         TrainTotals& totals = course.totals;
-        const double larger = options.seconds
-                                  ? *options.seconds / (totals.seconds + 1) * totals.progress
-                                  : budget_for(options.quality, scene, course.area).rays / course.budget.rays;
-        if (larger > 1.01)
-            totals.progress = std::max(level_start(static_cast<int>(course.level)), totals.progress / larger);
+        const double larger = options.seconds ? *options.seconds / (totals.seconds + 1) * totals.progress
+                                              : method().budget(options.quality, course.area).rays / course.budget.rays;
+        if (larger > 1.01) totals.progress = std::max(method().least_progress(course), totals.progress / larger);
         if (totals.progress < 1) fit_budget();
     }
 
-    [[nodiscard]] bool needs_finer_lattice() const {
-        const int level = level_at(course.totals.progress);
-        return level > course.level ||
-               voxel_at(level, first_voxel, course.budget.finest_voxel) < 0.8 * model().bricks.frame().voxel;
-    }
-
-    void enter_level(int level, Iteration& iteration) {
-        course.level = level;
-        course.area = crew.first().area();
+    void follow_levels(Iteration& iteration) {
+        if (!method().enter_level(course)) return;
         fit_budget();
-        const LatticeFrame frame =
-            LatticeFrame::covering(scene.region, voxel_at(level, first_voxel, course.budget.finest_voxel));
-        run_timed({Task::change_level, frame}, iteration);
+        run_timed(method().level_order(course), iteration);
         governor.start_afresh();
     }
 
@@ -93,19 +80,14 @@ struct Training::State {
         sitting_rays += iteration.rays;
         sitting_seconds += iteration.seconds;
     }
-
-    [[nodiscard]] const TrainedModel& model() const { return crew.first().model(); }
-    [[nodiscard]] Backend& backend() const { return *crew.first().rank().backend; }
-    [[nodiscard]] kernels::LossSettings look() const { return settings_at(course.totals.progress, 0).loss; }
-    [[nodiscard]] kernels::ViewGeometry geometry(const Camera& camera) const {
-        return view_geometry(camera, 1, model().bricks.frame(), scene.kind);
-    }
 };
 
-Training::Training(const Scene& scene, const TrainOptions& options, const OpenRanks& open_ranks) {
+Training::Training(const Scene& scene, const TrainOptions& options, const OpenRanks& open_ranks,
+                   MakeMethod make_method) {
     if (scene.views.size() < 3) throw Error("Training needs at least 3 views, and there are {}.", scene.views.size());
-    state_ = std::make_unique<State>(scene, options, open_ranks);
+    state_ = std::make_unique<State>(scene, options, open_ranks, make_method);
     set_batch(options.rays_per_batch, options.accumulation);
+    set_exchange(options.exchange);
 }
 
 Training::~Training() = default;
@@ -113,19 +95,17 @@ Training::~Training() = default;
 void Training::start(const Progress& progress) {
     State& s = *state_;
     const Stopwatch watch;
-    const LatticeFrame frame = LatticeFrame::covering(s.scene.region, s.first_voxel);
-    s.crew.run({Task::start, frame}, progress);
-    s.course = {.totals = {.seconds = watch.seconds()}, .area = s.crew.first().area()};
+    s.crew.run(s.method().opening(s.options, progress), progress);
+    s.course = {.totals = {.seconds = watch.seconds()}, .area = s.method().area()};
     s.fit_budget();
 }
 
 void Training::restore(const std::filesystem::path& checkpoint) {
     State& s = *state_;
-    const Checkpoint loaded = load_checkpoint(checkpoint, s.scene, at::kCPU);
-    s.crew.run({.task = Task::restore,
-                .checkpoint = std::filesystem::absolute(checkpoint),
-                .state = std::make_shared<TrainerState>(loaded.model)});
-    s.course = loaded.course;
+    auto [course, order] = s.method().reopening(checkpoint);
+    order.checkpoint = std::filesystem::absolute(checkpoint);
+    s.crew.run(order);
+    s.course = course;
     s.change_budget();
 }
 
@@ -133,10 +113,9 @@ Iteration Training::step() {
     State& s = *state_;
     const double gap = s.sitting_rays > 0 ? s.since_step.seconds() : 0;
     const Stopwatch watch;
-    const double progress = s.course.totals.progress;
     Iteration iteration;
-    if (s.needs_finer_lattice()) s.enter_level(level_at(progress), iteration);
-    for (const Report& report : s.run_timed({.task = Task::step, .step = s.governor.order_for(progress)}, iteration)) {
+    s.follow_levels(iteration);
+    for (const Report& report : s.run_timed(s.governor.order_for(s.course.totals.progress), iteration)) {
         iteration.rays = report.step.rays;
         iteration.loss += report.step.loss * report.step.own_rays / report.step.rays;
     }
@@ -153,7 +132,7 @@ bool Training::finished() const { return totals().progress >= 1; }
 const TrainTotals& Training::totals() const { return state_->course.totals; }
 
 void Training::set_batch(std::optional<int> rays, int accumulation) {
-    if (rays) rays = std::clamp(*rays, least_rays_per_batch, most_rays_per_batch);
+    if (rays) rays = std::clamp(*rays, least_rays_per_batch(state_->options.method), most_rays_per_batch);
     state_->governor.set_batch(rays, std::clamp(accumulation, 1, most_accumulation));
 }
 
@@ -161,6 +140,8 @@ void Training::set_devices(const OpenRanks& open_ranks) {
     state_->crew.change_devices(open_ranks);
     state_->sitting_rays = state_->sitting_seconds = 0;
 }
+
+void Training::set_exchange(GradientExchange exchange) { state_->governor.set_exchange(exchange); }
 
 Performance Training::performance() const { return state_->governor.performance(); }
 
@@ -174,32 +155,24 @@ void Training::set_budget(Quality quality, std::optional<double> seconds) {
 
 void Training::save(const std::filesystem::path& checkpoint) const {
     state_->crew.run({Task::collect});
-    save_checkpoint(checkpoint, {state_->course, state_->model()});
+    state_->method().save(checkpoint, state_->course);
 }
 
-SurfaceField Training::surface() const {
-    State& s = *state_;
-    s.crew.run({Task::collect});
-    return s.model().surface(s.geometry(in_region_frame(s.scene.views.front().camera, s.scene.region)), s.look(),
-                             s.backend());
+SurfaceField Training::surface(const SurfaceDetail& detail) const {
+    state_->crew.run({Task::collect});
+    return state_->method().surface(totals().progress, detail);
 }
 
-std::vector<Camera> Training::cameras() const {
-    return refined_cameras(state_->scene, download<float>(state_->model().shared));
-}
+std::vector<Camera> Training::cameras() const { return state_->method().cameras(); }
 
-Image Training::render(const Camera& camera) const {
-    return state_->model().render(state_->geometry(camera), state_->look(), state_->backend());
-}
+Image Training::render(const Camera& camera) const { return state_->method().render(camera, totals().progress); }
 
-std::optional<double> Training::held_out_psnr() const {
-    const Trainer& trainer = state_->crew.first();
-    return gradina::held_out_psnr(trainer.model(), trainer.photos(), state_->look(), state_->backend());
-}
+std::optional<double> Training::held_out_psnr() const { return state_->method().held_out_psnr(totals().progress); }
 
 std::string Training::devices() const {
     const int ranks = state_->crew.size();
-    return ranks == 1 ? state_->backend().name() : formatted("{} ranks, each {}", ranks, state_->backend().name());
+    const std::string name = state_->method().rank().backend->name();
+    return ranks == 1 ? name : formatted("{} ranks, each {}", ranks, name);
 }
 
 }  // namespace gradina

@@ -25,13 +25,21 @@ struct TrainTotals {
     double bytes_sent = 0;  // the mean over ranks
 };
 
+class Method;
+struct Division;
+
+// Makes one rank's part of a method. The default one is all that this layer knows.
+using MakeMethod = std::unique_ptr<Method> (*)(MethodKind, const Scene&, Rank, Division);
+std::unique_ptr<Method> make_default_method(MethodKind kind, const Scene& scene, Rank rank, Division division);
+
 // Use it from one thread. The scene must outlive it.
 class Training {
 public:
-    Training(const Scene& scene, const TrainOptions& options, const OpenRanks& open_ranks);
+    Training(const Scene& scene, const TrainOptions& options, const OpenRanks& open_ranks,
+             MakeMethod make_method = make_default_method);
     ~Training();
 
-    // Call one of these first. `start` finds a first surface by stereo, which takes seconds. `restore` throws an Error
+    // Call one of these first. `start` makes a first surface, which takes seconds. `restore` throws an Error
     // if the file is damaged, and may then be called with another file.
     void start(const Progress& progress);
     void restore(const std::filesystem::path& checkpoint);
@@ -45,6 +53,7 @@ public:
     // be opened, an Error is thrown and the old ones stay.
     void set_batch(std::optional<int> rays, int accumulation = 1);
     void set_devices(const OpenRanks& open_ranks);
+    void set_exchange(GradientExchange exchange);
 
     [[nodiscard]] Performance performance() const;
 
@@ -59,7 +68,7 @@ public:
     void save(const std::filesystem::path& checkpoint) const;
 
     // The surface as it stands. Takes up to a second at the finest level.
-    [[nodiscard]] SurfaceField surface() const;
+    [[nodiscard]] SurfaceField surface(const SurfaceDetail& detail = {}) const;
 
     // The views' cameras as training has refined them, in the world frame.
     [[nodiscard]] std::vector<Camera> cameras() const;

@@ -21,7 +21,7 @@ const Scene& crew_scene() {
     return scene;
 }
 
-constexpr TrainOptions long_run{.quality = Quality::fine, .rays_per_batch = 4096};
+const TrainOptions long_run{.quality = Quality::fine, .rays_per_batch = 4096};
 
 Impairment failing_at(int step) {
     return [left = std::make_shared<int>(step)](const kernels::Descent& descent, const Descend& descend) {

@@ -11,7 +11,7 @@
 namespace gradina {
 namespace {
 
-constexpr TrainOptions draft{.quality = Quality::draft};
+const TrainOptions draft{.quality = Quality::draft};
 constexpr double good_error = 0.5;  // in pixels
 
 TEST(Training, FindsTheShapeAndDrawsIt) {
