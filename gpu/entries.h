@@ -52,7 +52,8 @@ __global__ void __launch_bounds__(block_threads) run_items(const __grid_constant
     if (work.group < groups) kernel.template run<float>(work.group, work.item);
 }
 
-static __global__ void __launch_bounds__(block_threads)
+// Three blocks to a multiprocessor leave a thread 168 registers, the fewest with which it hardly spills.
+static __global__ void __launch_bounds__(block_threads, 3)
     train_rays(const __grid_constant__ Descent descent, const __grid_constant__ Sections sections) {
     const Section& section = sections.at[blockIdx.y];
     const Work work = own_work(bundle);

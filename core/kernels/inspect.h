@@ -72,15 +72,13 @@ struct Render {
     template <class F>
     GRADINA_INLINE void run(int /*group*/, int first_pixel) const {
         const Ray<F> ray = ray_through(view, Blocks(view, 1).centre<F>(count_from<F>(first_pixel)));
-        Path<F> path;
-        trace(lattice, ray, 0.0F, softness, F(0.5F), Mask<F>(true), path);
+        Walk<F> walk(lattice, ray, 0.0F, softness, F(0.5F), Mask<F>(true));
         Vec3<F> colour{};
-        for (int k = 0; k < path.count; ++k) {
-            const Segment<F>& segment = path.segments[k];
+        for (Segment<F> segment; walk.next(segment);) {
             const F stopped = segment.light - segment.points[segment.count - 1].light;
             colour += colour_of(lattice, shared, gloss, view, ray, segment) * stopped;
         }
-        store(pixels + first_pixel, Quad<F>{colour.x, colour.y, colour.z, 1.0F - path.light});
+        store(pixels + first_pixel, Quad<F>{colour.x, colour.y, colour.z, 1.0F - walk.light});
     }
 };
 

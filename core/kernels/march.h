@@ -49,15 +49,6 @@ struct Segment {
     Mask<F> fresh;  // lanes that come from clear space, not straight from the last segment
 };
 
-template <class F>
-struct Path {
-    Segment<F> segments[most_segments];
-    int count;
-    F light;          // the share of the ray that is left at the end
-    Mask<F> valid;    // the ray enters the lattice in clear space
-    Mask<F> escaped;  // it also leaves in clear space, so what is left sees the background
-};
-
 // The distance to go through empty space, from a place whose table entry is negative.
 template <class F>
 GRADINA_INLINE F leap(const Place<F>& place, const Vec3<F>& per_direction) {
@@ -151,41 +142,80 @@ GRADINA_INLINE F cross_surface(const LatticeOf<Real<F>>& lattice, const Ray<F>& 
     return point->light;
 }
 
-// The ray is known to be clear up to the distance `start`. `jitter` in [0, 1) moves the points along it.
+// Takes a ray through the lattice, a segment at a time. The lattice and the ray must outlive it.
 template <class F>
-GRADINA_INLINE void trace(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, float start, float softness, F jitter,
-                          Mask<F> wanted, Path<F>& path) {
-    constexpr float least_light = 0.02F;
-    const float drop = 2 * softness / (points_per_segment - 2);
-    const Stretch<F> stretch = inside_box(ray, lattice.extent());
-    path.valid = both(wanted, stretch.from < stretch.to);
-    path.light = 1.0F;
-    const F entry = min(max(stretch.from, start), stretch.to);
-    F along = entry;
-    F clear = 1.0F;
-    for (path.count = 0; path.count < most_segments; ++path.count) {
-        const Mask<F> going = both(path.valid, path.light > least_light, along < stretch.to);
-        if (!any(going)) break;
-        Segment<F>& segment = path.segments[path.count];
-        PathPoint<F>& first = segment.points[0];
-        first.along = along;
-        segment.live =
-            approach(lattice, ray, stretch.to, softness + drop, softness + (jitter - 0.25F) * drop, going, first);
-        along = first.along;
-        if (path.count == 0) {
-            path.valid = both(path.valid, either(along > entry, first.sample.distance > softness));
-            segment.live = both(segment.live, path.valid);
-        }
-        if (!any(segment.live)) break;
-        segment.light = path.light;
-        segment.fresh = clear >= 1.0F;
-        path.light = cross_surface(lattice, ray, stretch.to, softness, drop, segment);
-        const PathPoint<F>& last = segment.points[segment.count - 1];
-        along = last.along;
-        clear = select(segment.live, last.clear, clear);
+class Walk {
+public:
+    // The ray is known to be clear up to the distance `start`. `jitter` in [0, 1) moves the points along it.
+    GRADINA_INLINE Walk(const LatticeOf<Real<F>>& lattice, const Ray<F>& ray, float start, float softness, F jitter,
+                        Mask<F> wanted)
+        : lattice_(lattice),
+          ray_(ray),
+          softness_(softness),
+          jitter_(jitter),
+          stretch_(inside_box(ray, lattice.extent())) {
+        valid = both(wanted, stretch_.from < stretch_.to);
+        along_ = min(max(stretch_.from, start), stretch_.to);
     }
-    path.escaped = both(along >= stretch.to, clear >= 1.0F);
-}
+
+    // Fills in the next segment, if any lane has one.
+    GRADINA_INLINE bool next(Segment<F>& segment) {
+        constexpr float least_light = 0.02F;
+        const Mask<F> going = both(valid, light > least_light, along_ < stretch_.to);
+        if (count_ == most_segments || !any(going)) return false;
+        const float drop = 2 * softness_ / (points_per_segment - 2);
+        PathPoint<F>& first = segment.points[0];
+        first.along = along_;
+        segment.live =
+            approach(lattice_, ray_, stretch_.to, softness_ + drop, softness_ + (jitter_ - 0.25F) * drop, going, first);
+        if (count_++ == 0) {
+            valid = both(valid, either(first.along > along_, first.sample.distance > softness_));
+            segment.live = both(segment.live, valid);
+        }
+        along_ = first.along;
+        if (!any(segment.live)) return false;
+        segment.light = light;
+        segment.fresh = clear_ >= 1.0F;
+        light = cross_surface(lattice_, ray_, stretch_.to, softness_, drop, segment);
+        const PathPoint<F>& last = segment.points[segment.count - 1];
+        along_ = last.along;
+        clear_ = select(segment.live, last.clear, clear_);
+        return true;
+    }
+
+    // The ray has left the lattice in clear space, so what is left of it sees the background.
+    [[nodiscard]] GRADINA_INLINE Mask<F> escaped() const { return both(along_ >= stretch_.to, clear_ >= 1.0F); }
+
+    F light = 1.0F;  // the share of the ray that is left
+    Mask<F> valid;   // the ray enters the lattice in clear space
+
+private:
+    const LatticeOf<Real<F>>& lattice_;
+    const Ray<F>& ray_;
+    float softness_;
+    F jitter_;
+    Stretch<F> stretch_;
+    F along_;
+    F clear_ = 1.0F;
+    int count_ = 0;
+};
+
+// A whole walk, kept for the way back.
+template <class F>
+struct Path {
+    Segment<F> segments[most_segments];
+    int count = 0;
+    F light;
+    Mask<F> valid;
+    Mask<F> escaped;
+
+    GRADINA_INLINE explicit Path(Walk<F> walk) {
+        while (count < most_segments && walk.next(segments[count])) ++count;
+        light = walk.light;
+        valid = walk.valid;
+        escaped = walk.escaped();
+    }
+};
 
 // What the points of a segment show on average, each weighted by the light that it stops.
 template <class F>

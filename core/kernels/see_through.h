@@ -29,17 +29,18 @@ GRADINA_INLINE F see_through(const LatticeOf<Real<F>>& lattice, const Real<F>* s
     const F end = inside_box(seen.ray, lattice.extent()).to;
     const F out = come_out(lattice, seen.ray, last.along, end, loss.softness + 1, stopped);
     const Ray<F> onward{seen.ray.at(out), seen.ray.direction};
-    Path<F> behind;
-    trace(lattice, onward, 0.0F, loss.softness, F(0.5F), both(stopped, out < end), behind);
+    Walk<F> walk(lattice, onward, 0.0F, loss.softness, F(0.5F), both(stopped, out < end));
 
-    F advantage = behind.light * (ColourError<F>(seen.background - seen.colour, loss).value - loss.empty_bonus);
-    for (int k = -1; k < behind.count; ++k) {
-        const Segment<F>& segment = k < 0 ? front : behind.segments[k];
-        const Vec3<F> colour = colour_of(lattice, shared, loss.gloss, view, k < 0 ? seen.ray : onward, segment);
-        const F share = k < 0 ? F(-1.0F) : segment.light - segment.points[segment.count - 1].light;
+    F advantage = 0.0F;
+    Segment<F> behind;
+    for (bool first = true; first || walk.next(behind); first = false) {
+        const Segment<F>& segment = first ? front : behind;
+        const Vec3<F> colour = colour_of(lattice, shared, loss.gloss, view, first ? seen.ray : onward, segment);
+        const F share = first ? F(-1.0F) : segment.light - segment.points[segment.count - 1].light;
         advantage += ColourError<F>(scale(colour, seen.gain) - seen.colour, loss).value * share;
     }
-    return select(both(stopped, behind.valid), min(advantage, 0.0F), 0.0F);
+    advantage += walk.light * (ColourError<F>(seen.background - seen.colour, loss).value - loss.empty_bonus);
+    return select(both(stopped, walk.valid), min(advantage, 0.0F), 0.0F);
 }
 
 }  // namespace gradina::kernels

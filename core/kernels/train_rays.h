@@ -87,9 +87,8 @@ struct TrainRaysOf {
         const Observation<F> seen{refined(ray, view, of_view), photo.colour,
                                   three_from<F>(of_view + offset::exposure) + Vec3<F>{vignette, vignette, vignette},
                                   background(view_index, pixel), photo.backdrop};
-        Path<F> path;
-        trace(lattice, seen.ray, static_cast<float>(tile.start), settings.softness, jitter,
-              either(photo.shown, photo.backdrop), path);
+        const Path<F> path(Walk<F>(lattice, seen.ray, static_cast<float>(tile.start), settings.softness, jitter,
+                                   either(photo.shown, photo.backdrop)));
         RayLoss<F, Sink> loss(lattice, shared, settings, view, seen, to_shared, sink);
         F pull = 0.0F;
         if (path.count > 0 && patches.weight > 0 && (dice >> 2) % tiles_per_patch == 0) {

@@ -23,10 +23,8 @@ TEST(March, RaysStopOnTheSurfaceAndOutlinesAreHalfClear) {
         const Vec3f forward = direction();
         const Vec3f aside = normalized(cross(forward, direction()));
         const auto traced = [&](float miss) {
-            Path<float> path;
-            trace(bricks.on_device(), Ray<float>{Ball::centre.as<float>() + aside * miss - forward * 60.0F, forward}, 0,
-                  1.5F, random_fraction<float>(round, 0), true, path);
-            return path;
+            const Ray<float> ray{Ball::centre.as<float>() + aside * miss - forward * 60.0F, forward};
+            return Path(Walk<float>(bricks.on_device(), ray, 0, 1.5F, random_fraction<float>(round, 0), true));
         };
         const Path<float> hit = traced(3);
         ASSERT_GT(hit.count, 0);

@@ -209,9 +209,8 @@ TEST(RayGradient, MatchesAutograd) {
         const auto jitter = random_fraction<double>(k, 0);
         kernel.descend(Tile{}, pixel, jitter, 0, sink);
         const Ray<double> ray = ray_through(view, pixel);
-        Path<double> path;
-        trace(kernel.lattice, refined(ray, view, kernel.shared + offset::of_view(0)), 0, settings.softness, jitter,
-              true, path);
+        const Path path(Walk<double>(kernel.lattice, refined(ray, view, kernel.shared + offset::of_view(0)), 0,
+                                     settings.softness, jitter, true));
         ASSERT_TRUE(path.valid);
         grazing += path.light > 0.05 && path.light < 0.95 ? 1 : 0;
         total = total + oracle.loss(ray, path, photo[k].slice(0, 0, 3).to(at::kDouble) * (1.0F / 255),
