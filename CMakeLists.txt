@@ -9,7 +9,7 @@ include(cmake/layers.cmake)
 include(cmake/torch.cmake)
 
 # Each layer may use only those before it.
-foreach(layer base math scene kernels train cpu)
+foreach(layer base math scene kernels train classic cpu)
     add_subdirectory(core/${layer})
 endforeach()
 add_subdirectory(tools/synthetic)

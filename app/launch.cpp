@@ -10,6 +10,7 @@
 #include "app/paths.h"
 #include "app/wording.h"
 #include "core/base/error.h"
+#include "core/classic/methods.h"
 #include "core/train/followers.h"
 #include "core/train/processes.h"
 
@@ -52,7 +53,7 @@ int Launch::follow() const {
     // A launcher passes a signal on to all. The first process then saves, for which it needs the others.
     for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_IGN);
     try {
-        gradina::follow(*launched_processes, choose_devices, make_default_method);
+        gradina::follow(*launched_processes, choose_devices, make_any_method);
     } catch (const std::exception& failure) {
         std::cerr << failure.what() << '\n';
         launched_processes->abort();

@@ -5,6 +5,9 @@ if(GRADINA_CUDA)
     target_compile_definitions(step_benchmark PRIVATE GRADINA_CUDA)
 endif()
 
+add_executable(exchange_benchmark EXCLUDE_FROM_ALL exchange_benchmark.cpp)
+target_link_libraries(exchange_benchmark PRIVATE gradina_classic gradina_cpu gradina_torch)
+
 if(NOT GRADINA_ENGINE_ONLY)
     add_executable(export_benchmark export_benchmark.cpp)
     target_link_libraries(export_benchmark PRIVATE gradina_io gradina_synthetic)

@@ -9,6 +9,7 @@
 #include "core/train/processes.h"
 #include "core/train/rank.h"
 #include "gpu/check.h"
+#include "gpu/classic_launch.h"
 #include "gpu/launch.h"
 #include "gpu/nccl_collective.h"
 #include "gpu/nvml.h"
@@ -67,7 +68,7 @@ private:
 };
 
 // A host that waits for its GPU sleeps, which also tells the watchdog a hung kernel from work on the host.
-class CudaBackend final : public Backend {
+class CudaBackend final : public Backend, public classic::Launcher {
 public:
     explicit CudaBackend(int device) : device_(device), name_(gpu_name(device)), bus_(bus_of(device)), lease_(device) {
         select();
@@ -113,6 +114,10 @@ public:
     void update(const kernels::UpdateBricks& kernel, std::span<const kernels::Section> sections) override {
         select();
         check(gpu::launch(kernel, gpu::Sections(sections)));
+    }
+    void launch(const classic::Kernel& kernel, int width, int items) override {
+        select();
+        check(gpu::launch(kernel, width, items));
     }
 
 private:

@@ -1,7 +1,7 @@
 find_package(GTest CONFIG REQUIRED)
 
 # The folders mirror the source tree.
-set(folders base math scene kernels train cpu warp)
+set(folders base math scene kernels train classic cpu warp)
 if(GRADINA_CUDA)
     list(APPEND folders gpu)
 endif()

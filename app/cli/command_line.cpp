@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "app/cli/bench.h"
+#include "app/cli/classic_arguments.h"
 #include "app/cli/doctor.h"
 #include "app/cli/run_request.h"
 #include "app/devices.h"
@@ -13,6 +14,7 @@
 #include "app/wording.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/classic/settings.h"
 #include "core/project/names.h"
 
 namespace gradina {
@@ -47,6 +49,20 @@ std::optional<int> parse_batch(Text option, Text typed) {
     return typed == "auto" ? std::nullopt : std::optional(parse_count(option, typed));
 }
 
+template <Named T>
+T parse_choice(Text option, Text typed) {
+    return understood(named<T>(CLI::detail::to_lower(typed)), option, CLI::detail::join(names_of(T{}), "|"), typed);
+}
+
+// Refuses a value that no project could take. The least batch depends on the method, so it is checked later.
+void try_out(const std::function<void(Settings&)>& change) {
+    Settings trial;
+    change(trial);
+    if (trial.training.rays_per_batch < least_rays_per_batch(trial.training.method))
+        trial.training.rays_per_batch.reset();
+    trial.check();
+}
+
 // The options that can change while training runs.
 struct Tunable {
     const char* name;
@@ -55,13 +71,15 @@ struct Tunable {
     void (*apply)(Settings&, Text name, Text value);
 };
 
-constexpr std::array<Tunable, 3> tunables{{
+constexpr std::array<Tunable, 4> tunables{{
     {"devices", "auto|cpu|cpu:N|0,1,...", "What to train on; cpu:N is N ranks on the CPU (auto)",
      [](Settings& s, Text, Text value) { s.devices = value; }},
     {"rays-per-batch", "N|auto", "The total over all ranks (auto)",
      [](Settings& s, Text name, Text value) { s.training.rays_per_batch = parse_batch(name, value); }},
     {"accumulate", "N", "Batches to a step (1)",
      [](Settings& s, Text name, Text value) { s.training.accumulation = parse_count(name, value); }},
+    {"exchange", "sparse|dense", "What the ranks of a classic method send each other (sparse)",
+     [](Settings& s, Text name, Text value) { s.training.exchange = parse_choice<GradientExchange>(name, value); }},
 }};
 
 Cue parse_cue(Text typed) {
@@ -71,8 +89,8 @@ Cue parse_cue(Text typed) {
     const auto* tunable = std::ranges::find(tunables, name, &Tunable::name);
     if (tunable == tunables.end()) {
         throw Error(
-            "--at takes a time or a percentage, then devices, rays-per-batch or accumulate, as in 30s:devices=0,1, not "
-            "\"{}\".",
+            "--at takes a time or a percentage, then devices, rays-per-batch, accumulate or exchange, as in "
+            "30s:devices=0,1, not \"{}\".",
             typed);
     }
     Cue cue{.change = [=](Settings& s) { tunable->apply(s, name, typed.substr(equals + 1)); }};
@@ -83,10 +101,8 @@ Cue parse_cue(Text typed) {
     } else {
         cue.seconds = parse_duration("--at", when);
     }
-    Settings trial;
-    cue.change(trial);
-    trial.check();
-    if (name == "devices") choose_devices(trial.devices);
+    try_out(cue.change);
+    if (name == "devices") choose_devices(typed.substr(equals + 1));
     return cue;
 }
 
@@ -104,7 +120,13 @@ public:
         add_choice<MaskUse>("--mask-use", "What the white of a mask marks (subject)",
                             [](Settings& s, auto use) { s.importing.mask_use = use; });
         add("--frames", "N", "How many frames to take from video (by the camera's motion)",
-            [](Settings& s, Text name, Text value) { s.importing.frames = parse_count(name, value); });
+            [](Settings& s, Text name, Text value) {
+                s.importing.frames = parse_count(name, value);
+                s.importing.stride = 0;
+            });
+        add("--stride,--downsample_rate", "N", "Take every Nth frame of video instead",
+            [](Settings& s, Text name, Text value) { s.importing.stride = parse_count(name, value); })
+            ->excludes("--frames");
         add("--from", "TIME", "Where in each video to start", [](Settings& s, Text name, Text value) {
             s.importing.from_seconds = parse_duration(name, value);
             s.importing.trims.clear();
@@ -116,11 +138,55 @@ public:
     }
 
     void add_solving() {
-        add_choice<SceneKind>("--scene", "The kind of scene (detected)",
+        add_choice<SceneKind>("--scene,--scene_type", "The kind of scene (detected)",
                               [](Settings& s, auto kind) { s.solving.kind = kind; });
     }
 
+    void add_method() {
+        ClassicArguments& classic = request_.classic;
+        command_
+            .add_option_function<std::string>(
+                "--method", [&classic](Text value) { classic.method = parse_choice<MethodKind>("--method", value); },
+                "How to learn the surface (gradina)")
+            ->type_name(CLI::detail::join(names_of(MethodKind{}), "|"));
+        command_.add_flag_callback(
+            "--full-size", [&classic] { classic.settings[classic::full_size_setting] = "true"; },
+            "Keep a classic method's published size, however slow");
+        command_.footer("Neuralangelo's and sdfstudio's dotted options are taken too: see docs/neuralangelo.md.");
+    }
+
+    // With the options of Neuralangelo's extract_mesh.py, whose mesh is whole and in the cameras' own frame.
+    void add_output() {
+        CLI::Option* own =
+            command_.add_option("-o,--output", request_.outputs.mesh, "The mesh: .glb, .obj, .fbx, .ply or .stl")
+                ->type_name("MESH");
+        const auto take_whole = [&request = request_](Text path) {
+            request.outputs.mesh = path;
+            request.makes_output_folder = true;
+            request.changes.emplace_back([](Settings& s) {
+                s.exporting.frame = ExportFrame::input;
+                s.exporting.faces.reset();
+                s.exporting.texture_size = 0;
+                s.exporting.keep_ground = true;
+            });
+        };
+        command_
+            .add_option_function<std::string>("--output_file", take_whole,
+                                              "As -o with --frame input --faces all --texture 0 --keep-ground")
+            ->type_name("MESH")
+            ->excludes(own);
+        add_switch("--textured", "As --texture 4k; a PLY has vertex colours either way",
+                   [](Settings& s) { s.exporting.texture_size = ExportOptions().texture_size; });
+        add_switch("--keep_lcc", "Keep only the largest connected piece",
+                   [](Settings& s) { s.exporting.largest_piece = true; });
+        add("--resolution", "N", "A classic method's cells across its bounding sphere (512)",
+            [](Settings& s, Text name, Text value) { s.meshing.resolution = parse_count(name, value); });
+        add("--block_res", "N", "It works on at most N cubed points at a time (64)",
+            [](Settings& s, Text name, Text value) { s.meshing.block = parse_count(name, value); });
+    }
+
     void add_training() {
+        add_method();
         CLI::Option* quality =
             add_choice<Quality>("--quality", "How long and finely to train (standard)", [](Settings& s, auto value) {
                 s.training.quality = value;
@@ -137,7 +203,7 @@ public:
                 [&script = request_.script](const std::vector<std::string>& typed) {
                     std::ranges::transform(typed, std::back_inserter(script), parse_cue);
                 },
-                "Change one of the three above while training runs, as in 30s:devices=0,1 or 50%:rays-per-batch=64k")
+                "Change one of the four above while training runs, as in 30s:devices=0,1 or 50%:rays-per-batch=64k")
             ->type_name("WHEN:OPTION=VALUE")
             ->allow_extra_args(false);
         command_.add_option("--telemetry", request_.telemetry, "Write training's measurements as CSV")
@@ -146,9 +212,7 @@ public:
 
     void add_exporting() {
         const ExportOptions defaults;
-        command_.add_option("-o,--output", request_.outputs.mesh, "The mesh: .glb, .obj, .fbx, .ply or .stl")
-            ->type_name("MESH")
-            ->required();
+        add_output();
         command_
             .add_option("--cameras", request_.outputs.cameras,
                         "Write the cameras in the mesh's frame: a .json, or a folder for a COLMAP model")
@@ -183,30 +247,34 @@ public:
 private:
     using Apply = std::function<void(Settings&, Text name, Text value)>;
 
-    CLI::Option* add(Text name, Text kind, Text help, const Apply& apply) {
-        const auto take = [&changes = request_.changes, name, apply](Text value) {
-            Settings trial;
-            apply(trial, name, value);
-            trial.check();
+    // `names` may add other spellings after commas.
+    CLI::Option* add(Text names, Text kind, Text help, const Apply& apply) {
+        const auto take = [&changes = request_.changes, name = names.substr(0, names.find(',')), apply](Text value) {
             changes.emplace_back([=](Settings& settings) { apply(settings, name, value); });
+            try_out(changes.back());
         };
-        return command_.add_option_function<std::string>(name, take, help)->type_name(kind);
+        return command_.add_option_function<std::string>(names, take, help)->type_name(kind);
+    }
+
+    void add_switch(Text name, Text help, void (*change)(Settings&)) {
+        command_.add_flag_callback(name, [&changes = request_.changes, change] { changes.emplace_back(change); }, help);
     }
 
     template <Named T>
-    CLI::Option* add_choice(Text name, Text help, void (*apply)(Settings&, T)) {
-        const std::string choices = CLI::detail::join(names_of(T{}), "|");
-        return add(name, choices, help, [=](Settings& settings, Text option, Text value) {
-            apply(settings, understood(named<T>(CLI::detail::to_lower(value)), option, choices, value));
-        });
+    CLI::Option* add_choice(Text names, Text help, void (*apply)(Settings&, T)) {
+        return add(
+            names, CLI::detail::join(names_of(T{}), "|"), help,
+            [=](Settings& settings, Text option, Text value) { apply(settings, parse_choice<T>(option, value)); });
     }
 
     CLI::App& command_;
     Request& request_;
 };
 
-// A subcommand that runs the stages from `first` to `last`, with their options.
-void add_stages(CLI::App& app, int& status, const char* name, const char* help, Stage first, Stage last) {
+// A subcommand that runs the stages from `first` to `last`, with their options. If `arguments` call it, it takes the
+// classic tools' options out of them.
+void add_stages(CLI::App& app, int& status, std::vector<std::string>& arguments, const char* name, const char* help,
+                Stage first, Stage last) {
     CLI::App& command = *app.add_subcommand(name, help);
     const auto request = std::make_shared<Request>(Plan{first, last});
     request->from_defaults = first != last;
@@ -217,12 +285,22 @@ void add_stages(CLI::App& app, int& status, const char* name, const char* help, 
         .add_option(covers(Stage::import) ? "--project" : "project,--project", request->project,
                     "Where the work is kept")
         ->type_name("DIR")
-        ->required(first == last);
+        ->required(last < Stage::train);
     if (covers(Stage::solve)) options.add_solving();
     if (covers(Stage::train)) options.add_training();
     if (covers(Stage::mesh)) options.add_exporting();
     command.add_option("--report", request->report, "Write times and counts as JSON")->type_name("FILE");
-    command.callback([request, &status] { status = run_request(*request); });
+    if (last >= Stage::train) {
+        command.add_option("--config", request->classic.config, "A Neuralangelo YAML file")->type_name("FILE");
+        const auto is_own = [&](Text option) { return command.get_option_no_throw(option) != nullptr; };
+        if (!arguments.empty() && arguments[0] == name) request->classic = take_classic_arguments(arguments, is_own);
+    }
+    command.callback([=, &status] {
+        if (last == Stage::mesh && request->outputs.mesh.empty()) throw CLI::RequiredError("--output");
+        resolve_classic_arguments(*request);
+        if (first == last && request->project.empty()) throw CLI::RequiredError("--project");
+        status = run_request(*request);
+    });
 }
 
 void add_machine_commands(CLI::App& app, int& status) {
@@ -260,12 +338,12 @@ int parse_and_run(std::vector<std::string> arguments) {
     app.require_subcommand(0, 1);
     std::vector<std::filesystem::path> to_open;
     app.add_option("open", to_open, "A project or a capture to open in the studio")->type_name("");
-    add_stages(app, status, "reconstruct", "Run all stages; the same command again continues", Stage::import,
+    add_stages(app, status, arguments, "reconstruct", "Run all stages; the same command again continues", Stage::import,
                Stage::mesh);
-    add_stages(app, status, "import", "Choose frames from a capture", Stage::import, Stage::import);
-    add_stages(app, status, "solve", "Find a project's cameras", Stage::solve, Stage::solve);
-    add_stages(app, status, "train", "Train a project's surface", Stage::train, Stage::train);
-    add_stages(app, status, "export", "Write a project's mesh", Stage::mesh, Stage::mesh);
+    add_stages(app, status, arguments, "import", "Choose frames from a capture", Stage::import, Stage::import);
+    add_stages(app, status, arguments, "solve", "Find a project's cameras", Stage::solve, Stage::solve);
+    add_stages(app, status, arguments, "train", "Train a project's surface", Stage::train, Stage::train);
+    add_stages(app, status, arguments, "export", "Write a project's mesh", Stage::mesh, Stage::mesh);
     add_machine_commands(app, status);
     try {
         std::ranges::reverse(arguments);  // CLI11 takes them from the back

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/paths.h"
+#include "core/project/method_settings.h"
 
 namespace gradina {
 
@@ -12,7 +13,7 @@ fs::path Request::project_folder() const {
     return project.empty() ? fs::path(outputs.mesh).replace_extension(".gradina") : project;
 }
 
-void Request::amend(Settings& settings) const {
+std::vector<std::string> Request::amend(Settings& settings) const {
     const Settings saved = settings;
     if (from_defaults) settings = {};
     if (sample || !inputs.empty()) settings.inputs.clear();
@@ -25,8 +26,22 @@ void Request::amend(Settings& settings) const {
     settings.solving.switched_off = same_capture ? saved.solving.switched_off : std::vector<std::string>{};
     settings.solving.switched_on = same_capture ? saved.solving.switched_on : std::vector<std::string>{};
     settings.importing.trims = same_capture ? saved.importing.trims : std::map<int, Trim>{};
-    if (plan.last == Stage::mesh) settings.bake_onto.clear();  // it is asked for each time
+    if (plan.last == Stage::mesh) {  // these are asked for each time
+        settings.bake_onto.clear();
+        settings.exporting.largest_piece = false;
+    }
+
+    if (classic.method) change_method(settings.training, *classic.method);
+    if (classic.replaces) settings.training.settings.clear();
+    std::vector<std::string> idle = plan.first <= Stage::train
+                                        ? take_method_settings(classic.settings, settings.training)
+                                        : name_as_idle(classic.settings);
+    const Settings before = settings;
     for (const auto& change : changes) change(settings);
+    if (settings.training.method == MethodKind::gradina &&
+        (settings.meshing != before.meshing || settings.training.exchange != before.training.exchange))
+        idle.emplace_back("--exchange, --resolution and --block_res have no effect on the default method.");
+    return idle;
 }
 
 }  // namespace gradina

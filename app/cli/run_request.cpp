@@ -31,9 +31,25 @@ void check(const Request& request) {
     if (!has_input && !is_project(request.project)) {
         throw Error("\"{}\" is not a Gradina project: make one with `gradina import`.", request.project.string());
     }
+    if (std::error_code ignored; request.makes_output_folder)  // the next check reports a failure
+        std::filesystem::create_directories(request.outputs.mesh.parent_path(), ignored);
     if (request.plan.last == Stage::mesh) check_export(request.outputs.mesh, {});
     if (!request.report.empty()) check_writable(request.report);
     if (!request.telemetry.empty()) check_writable(request.telemetry);
+}
+
+// Tries the request on the project's settings, and tells what it will not do as asked.
+void rehearse(const Request& request) {
+    Settings settings = is_project(request.project_folder()) ? saved_settings(request.project_folder()) : Settings();
+    const std::vector<std::string> idle = request.amend(settings);
+    settings.check();
+    for (const Cue& cue : request.script) {
+        cue.change(settings);
+        settings.check();
+    }
+    for (const auto& notes : {request.notes, idle}) {
+        for (const std::string& note : notes) std::cerr << note << '\n';
+    }
 }
 
 // Makes the timed changes. At the end it takes them back, so that the same command finds its work again.
@@ -68,6 +84,7 @@ private:
 
 int run_request(Request request) {
     check(request);
+    rehearse(request);
     if (request.plan.last == Stage::mesh) request.plan.outputs = request.outputs;
 
     const Interrupt interrupt;

@@ -99,9 +99,12 @@ bool has_samples(const Snapshot& state) {
 }
 
 Chart speed_chart(const History& history) {
-    return {"Rays a second", "Millions of pixels learnt from each second",
-            formatted("{:.2f} M", history.samples.back().rays_per_second() / 1e6), IM_COL32(186, 148, 240, 255),
-            series_of(history.samples, &Sample::rays_per_second, 1e-6)};
+    const bool slow = history.samples.back().rays_per_second() < 5e4;  // as the classic methods are
+    const double unit = slow ? 1e3 : 1e6;
+    return {"Rays a second",
+            slow ? "Thousands of pixels learnt from each second" : "Millions of pixels learnt from each second",
+            formatted("{:.2f} {}", history.samples.back().rays_per_second() / unit, slow ? "k" : "M"),
+            IM_COL32(186, 148, 240, 255), series_of(history.samples, &Sample::rays_per_second, 1 / unit)};
 }
 
 }  // namespace gradina

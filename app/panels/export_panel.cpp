@@ -87,6 +87,16 @@ void draw_mesh_options(ExportOptions& options) {
     if (ui::choose_index("texture", textures, index)) options.texture_size = texture_sizes[index];
 }
 
+void draw_classic_options(Settings& settings) {
+    if (settings.training.method == MethodKind::gradina) return;
+    ui::heading("Surface");
+    if (double cells = settings.meshing.resolution;
+        ui::slider("Resolution", say_count(settings.meshing.resolution), cells, 64, 4096,
+                   "Cells across the bounding sphere, in which the network is sampled"))
+        settings.meshing.resolution = 1 << std::lround(std::log2(cells));
+    ui::toggle("Largest piece only", settings.exporting.largest_piece, "Drop all that is not joined to it");
+}
+
 void draw_own_mesh(Workspace& space) {
     fs::path& remade = space.document.draft.bake_onto;
     const ui::ButtonStyle style{.width = ui::share_of_row()};
@@ -140,6 +150,7 @@ void draw_export_panel(Workspace& space) {
     ui::title("Export");
     draw_summary(space.document);
     draw_mesh_options(space.document.draft.exporting);
+    draw_classic_options(space.document.draft);
     draw_file_options(space);
     draw_own_mesh(space);
 }

@@ -12,6 +12,8 @@ namespace {
 
 using ui::px;
 
+constexpr int usual_classic_batch = 1024;  // shown until a run has fitted its own
+
 // The words of `--devices`, each with its name on the screen.
 std::vector<std::pair<std::string, std::string>> device_choices() {
     static const std::vector<std::string> gpus = gpu_names();
@@ -46,8 +48,9 @@ void draw_devices(std::string& devices) {
 int nearest_power_of_two(double value) { return 1 << std::lround(std::log2(value)); }
 
 void draw_batch(TrainOptions& options, const Snapshot& state) {
-    const int in_force =
-        options.rays_per_batch.value_or(state.performance ? state.performance->rays_per_batch : default_rays_per_batch);
+    const bool measured = state.history && state.performance;
+    const int usual = options.method == MethodKind::gradina ? default_rays_per_batch : usual_classic_batch;
+    const int in_force = options.rays_per_batch.value_or(measured ? state.performance->rays_per_batch : usual);
     if (double rays = in_force; ui::slider(
             "Rays per batch", say_count(in_force), rays, least_rays_per_batch(options.method), most_rays_per_batch,
             "How many pixels each step learns from, over all devices. More keeps a big GPU busy; fewer takes "

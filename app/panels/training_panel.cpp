@@ -64,6 +64,7 @@ void draw_training_panel(Workspace& space) {
     ui::title("Training");
     draw_progress(space.document);
     draw_budget(space.document);
+    draw_method_controls(space);
     draw_speed_controls(space.document);
 }
 

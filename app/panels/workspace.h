@@ -44,7 +44,8 @@ struct Workspace {
     int format = 0;
     CameraFormat cameras = CameraFormat::none;
     std::string typed_length;
-    std::string remark;  // shown in the status bar while nothing runs
+    std::string remark;         // shown in the status bar while nothing runs
+    std::string config_remark;  // on the settings that were last loaded
 };
 
 // The panels, each in a file of its own. They draw into the current window.
@@ -59,6 +60,7 @@ void draw_filmstrip(Workspace& space);
 void draw_photo_view(Workspace& space, const ui::Area& area);
 void draw_plots(const Snapshot& state);
 void draw_performance(const Snapshot& state);
+void draw_method_controls(Workspace& space);
 void draw_speed_controls(Document& document);
 void draw_log(const Snapshot& state);
 

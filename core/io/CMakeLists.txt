@@ -1,6 +1,7 @@
 find_package(OpenCV CONFIG REQUIRED COMPONENTS core imgproc imgcodecs video calib3d)
 find_package(assimp CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(yaml-cpp CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(media REQUIRED IMPORTED_TARGET GLOBAL libavformat libavcodec libavutil libswscale libheif libzip icu-uc)
 
@@ -8,4 +9,4 @@ pkg_check_modules(media REQUIRED IMPORTED_TARGET GLOBAL libavformat libavcodec l
 gradina_layer(io
     PUBLIC gradina_scene gradina_mesh opencv_core
     PRIVATE opencv_imgproc opencv_imgcodecs opencv_video opencv_calib3d
-            PkgConfig::media assimp::assimp nlohmann_json::nlohmann_json)
+            PkgConfig::media assimp::assimp nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)

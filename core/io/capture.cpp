@@ -12,6 +12,7 @@ namespace fs = std::filesystem;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lens, pinhole, fisheye, k, p)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frame, name, lens, clip, sharpness, seconds, blurred, masked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capture, frames, lenses, left_out, notes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sphere, centre, radius)
 
 constexpr auto manifest_name = "capture.json";
 
@@ -35,6 +36,7 @@ Capture load_capture(const fs::path& folder) {
     return read_manifest(folder / manifest_name, [&](const Json& json) {
         auto capture = json.get<Capture>();
         capture.folder = folder;
+        if (json.contains("sphere")) capture.sphere = json["sphere"].get<Sphere>();
         for (std::size_t i = 0; i < capture.frames.size(); ++i) {
             if (json.contains("poses")) capture.frames[i].camera_from_world = json["poses"].at(i).get<Rigid>();
         }
@@ -47,6 +49,7 @@ Capture load_capture(const fs::path& folder) {
 
 void save_capture(const Capture& capture) {
     Json json = capture;
+    if (capture.sphere) json["sphere"] = *capture.sphere;
     for (const Frame& frame : capture.frames) {
         if (frame.camera_from_world) json["poses"].push_back(*frame.camera_from_world);
     }

@@ -45,6 +45,7 @@ struct Capture {
     std::vector<Lens> lenses;        // at the frames' size; guesses unless the capture is posed
     std::vector<LeftOut> left_out;   // photos that gave no frame
     std::vector<std::string> notes;  // sentences for the user, such as on a soft stretch of video
+    std::optional<Sphere> sphere;    // the bounds that a posed data set gives
 
     [[nodiscard]] bool posed() const { return frames.front().camera_from_world.has_value(); }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <span>
 
+#include "core/base/error.h"
 #include "core/math/statistics.h"
 
 namespace gradina {
@@ -12,6 +13,7 @@ constexpr double least_spacing = 0.004;  // closer frames add nothing
 constexpr double widest_spacing = 0.12;  // farther ones match poorly
 constexpr int usual_frames = 80;
 constexpr int most_frames = 300;
+constexpr std::size_t most_strided_frames = 5000;
 
 // The ends of `count` runs of moments that travel equally far. One step counts for only part of a run where frames
 // allow, so that a fast stretch still has a choice of frames and does not starve the slow ones.
@@ -43,6 +45,12 @@ bool is_blurred(std::span<const Moment> moments, std::size_t index) {
            std::ranges::any_of(moments.subspan(index, std::min(moments.size() - index, reach + 1)), is_sharper);
 }
 
+std::vector<ChosenFrame> with_relative_sharpness(std::vector<ChosenFrame> frames, const std::vector<Moment>& moments) {
+    const double typical = std::max(median(measured(moments, &Moment::sharpness)), 1e-6);
+    for (ChosenFrame& frame : frames) frame.moment.sharpness /= typical;
+    return frames;
+}
+
 }  // namespace
 
 int frames_for_travel(double travel) {
@@ -51,17 +59,26 @@ int frames_for_travel(double travel) {
 }
 
 std::vector<ChosenFrame> choose_frames(const std::vector<Moment>& moments, int count) {
-    const double typical = std::max(median(measured(moments, &Moment::sharpness)), 1e-6);
     std::vector<ChosenFrame> frames;
     auto begin = moments.begin();
     for (const std::size_t stop : divide(moments, count)) {
         const auto end = moments.begin() + static_cast<std::ptrdiff_t>(stop);
         const auto best = std::ranges::max_element(begin, end, {}, &Moment::sharpness);
         frames.push_back({*best, is_blurred(moments, best - moments.begin())});
-        frames.back().moment.sharpness /= typical;
         begin = end;
     }
-    return frames;
+    return with_relative_sharpness(std::move(frames), moments);
+}
+
+std::vector<ChosenFrame> every_nth_frame(const std::vector<Moment>& moments, int stride) {
+    std::vector<ChosenFrame> frames;
+    for (const Moment& moment : moments) {
+        if ((moment.index - moments.front().index) % stride == 0) frames.push_back({moment});
+    }
+    if (frames.size() > most_strided_frames)
+        throw Error("A stride of {} gives {} frames, and at most {} can be used.", stride, frames.size(),
+                    most_strided_frames);
+    return with_relative_sharpness(std::move(frames), moments);
 }
 
 std::vector<std::pair<double, double>> soft_stretches(const std::vector<ChosenFrame>& frames) {

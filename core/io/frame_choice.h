@@ -19,6 +19,9 @@ int frames_for_travel(double travel);
 // At most `count` frames, in order. Fewer if the camera outruns the frame rate or hardly moves.
 std::vector<ChosenFrame> choose_frames(const std::vector<Moment>& moments, int count);
 
+// From the first on, whatever their quality. Throws an Error if that is more than can be solved.
+std::vector<ChosenFrame> every_nth_frame(const std::vector<Moment>& moments, int stride);
+
 // The first and last second of each run of frames that are all much softer than the rest of the clip.
 std::vector<std::pair<double, double>> soft_stretches(const std::vector<ChosenFrame>& frames);
 

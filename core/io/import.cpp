@@ -92,8 +92,8 @@ struct Clip {
     ClipSurvey survey;
 };
 
-void store_clip(const Clip& clip, int count, int& place, FrameStore& store, const Progress& progress) {
-    const std::vector<ChosenFrame> chosen = choose_frames(clip.survey.moments, count);
+void store_clip(const Clip& clip, const std::vector<ChosenFrame>& chosen, int& place, FrameStore& store,
+                const Progress& progress) {
     for (const std::string& note : clip.survey.notes) store.note(note);
     for (const auto& [from, to] : soft_stretches(chosen)) {
         store.note(
@@ -136,7 +136,10 @@ void import_videos(const Sources& sources, const ImportOptions& options, FrameSt
     auto place = static_cast<int>(sources.stills.photos.size());
     for (const Clip& clip : clips) {
         const double share = clip.survey.moments.back().travel / std::max(travel, 1e-9);
-        store_clip(clip, std::max(1, cvRound(frames * share)), place, store, part(clip.number, 0.6, 1));
+        const std::vector<ChosenFrame> chosen =
+            options.stride > 0 ? every_nth_frame(clip.survey.moments, options.stride)
+                               : choose_frames(clip.survey.moments, std::max(1, cvRound(frames * share)));
+        store_clip(clip, chosen, place, store, part(clip.number, 0.6, 1));
     }
 }
 
@@ -157,6 +160,7 @@ Capture import_capture(const std::vector<fs::path>& inputs, const fs::path& fold
     import_videos(sources, options, store, progress.part(photo_share, 1));
 
     Capture capture = store.finish();
+    capture.sphere = sources.stills.sphere;
     make_photo_sharpness_relative(capture.frames);
     save_capture(capture);
     draft.commit();

@@ -26,6 +26,7 @@ struct ImportOptions {
     double from_seconds = 0;  // the part of each video to use
     std::optional<double> to_seconds;
     std::map<int, Trim> trims;  // for single videos, by Frame::clip, in place of that part
+    int stride = 0;             // takes every so many frames of a video, in place of `frames`; 0 for none
 
     [[nodiscard]] Trim trim_of(int clip) const {
         return trims.contains(clip) ? trims.at(clip) : Trim{from_seconds, to_seconds};

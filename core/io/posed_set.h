@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/io/lens.h"
+#include "core/scene/scene.h"
 
 namespace gradina {
 
@@ -29,9 +30,11 @@ struct PosedSet {
     std::vector<SourcePhoto> photos;
     std::vector<std::filesystem::path> files;  // those that the cameras came from
     std::vector<std::string> notes;
+    std::optional<Sphere> sphere;  // round what is to be reconstructed
 };
 
-// The transforms.json of nerfstudio, instant-ngp or the NeRF Blender scenes.
+// The transforms.json of nerfstudio, instant-ngp, Neuralangelo or the NeRF Blender scenes, or sdfstudio's
+// meta_data.json.
 PosedSet read_transforms(const std::filesystem::path& file);
 
 // A folder of cameras.bin and images.bin, or of their text forms. The photos' paths are relative.

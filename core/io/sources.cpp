@@ -124,10 +124,10 @@ PosedSet open_colmap(const Paths& models) {
 }
 
 std::optional<PosedSet> open_posed(const fs::path& input) {
-    const fs::path file =
-        fs::is_directory(input)
-            ? first_of(input, {"transforms.json", "transforms_train.json", "cameras_sphere.npz", "cameras.npz"})
-            : input;
+    const fs::path file = fs::is_directory(input)
+                              ? first_of(input, {"transforms.json", "transforms_train.json", "cameras_sphere.npz",
+                                                 "cameras.npz", "meta_data.json"})
+                              : input;
     if (has_extension(file, {".json"})) return read_transforms(file);
     if (has_extension(file, {".npz"})) return open_neus(fs::absolute(file));
     const Paths models =

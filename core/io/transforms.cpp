@@ -122,8 +122,59 @@ fs::path with_extension(const fs::path& path, Spellings& spellings) {
     return path;
 }
 
-PosedSet read_frames(const Json& json, const fs::path& file) {
-    PosedSet set{.files = {file}};
+// sdfstudio's meta_data.json, in the words of a transforms.json. Its cameras have OpenCV's axes.
+Json from_meta_data(const Json& meta) {
+    Json json{{"w", meta.value("width", 0)},
+              {"h", meta.value("height", 0)},
+              {"camera_model", meta.value("camera_model", "OPENCV")}};
+    for (const Json& frame : meta.at("frames")) {
+        Json pose = frame.at("camtoworld");
+        for (Json& row : pose) {
+            for (const int column : {1, 2}) {
+                if (!row.at(column).is_null()) row[column] = -row[column].get<double>();
+            }
+        }
+        const Json& lens = frame.at("intrinsics");
+        json["frames"].push_back(
+            {{"file_path", frame.at("rgb_path")},
+             {"mask_path", meta.value("has_foreground_mask", false) ? frame.value("foreground_mask", "") : ""},
+             {"transform_matrix", pose},
+             {"fl_x", lens.at(0).at(0)},
+             {"fl_y", lens.at(1).at(1)},
+             {"cx", lens.at(0).at(2)},
+             {"cy", lens.at(1).at(2)}});
+    }
+    if (!meta.contains("scene_box")) return json;
+    const Json& box = meta["scene_box"];
+    const Vec3d low = box.at("aabb").at(0), high = box.at("aabb").at(1);
+    json["sphere_center"] = (low + high) / 2.0;
+    json["sphere_radius"] = box.value("collider_type", "") == "box" ? length(high - low) / 2 : box.value("radius", 1.0);
+    return json;
+}
+
+std::optional<Sphere> read_sphere(const Json& json, const fs::path& file) {
+    if (!json.contains("sphere_radius") && !json.contains("sphere_center")) return std::nullopt;
+    const Sphere sphere{json.value("sphere_center", Vec3d{}), json.value("sphere_radius", 1.0)};
+    if (sphere.radius <= 0) throw Error("\"{}\": the bounding sphere's radius must be above zero.", file.string());
+    return sphere;
+}
+
+// Keys that the tools which write them would act on.
+std::vector<std::string> note_unused_keys(const Json& json, const fs::path& file) {
+    std::vector<std::string> unused;
+    for (const char* key : {"aabb_range", "sk_x", "sk_y", "has_mono_prior", "has_sensor_depth", "has_sparse_sfm_points",
+                            "pairs", "worldtogt"}) {
+        const Json value = json.value(key, Json());
+        if (!value.is_null() && value != Json(0) && value != Json(false)) unused.emplace_back(key);
+    }
+    if (unused.empty()) return {};
+    return {formatted("In \"{}\", these have no effect here: {}.", file.filename().string(), name_list(unused))};
+}
+
+PosedSet read_frames(const Json& given, const fs::path& file) {
+    const Json& frames = given.at("frames");
+    const Json json = !frames.empty() && frames.front().contains("camtoworld") ? from_meta_data(given) : given;
+    PosedSet set{.files = {file}, .notes = note_unused_keys(given, file), .sphere = read_sphere(json, file)};
     Spellings spellings;
     for (const Json& frame : json.at("frames")) {
         const Entry entry(json, frame);
@@ -134,6 +185,11 @@ PosedSet read_frames(const Json& json, const fs::path& file) {
                               read_camera(entry, file)});
     }
     return set;
+}
+
+Json lens_keys(const Pinhole& lens) {
+    return {{"w", lens.width}, {"h", lens.height}, {"fl_x", lens.fx},
+            {"fl_y", lens.fy}, {"cx", lens.cx},    {"cy", lens.cy}};
 }
 
 }  // namespace
@@ -149,24 +205,27 @@ PosedSet read_transforms(const fs::path& file) {
     }
 }
 
-void write_transforms(const fs::path& path, const std::vector<NamedCamera>& cameras) {
+void write_transforms(const fs::path& path, const std::vector<NamedCamera>& cameras,
+                      const std::optional<Sphere>& sphere) {
     Json frames = Json::array();
     for (const auto& [name, camera] : cameras) {
         const auto [r, t] = inverse(camera.camera_from_world) * opencv_from_opengl;
         Json matrix;
         for (int row = 0; row < 3; ++row) matrix.push_back({r[row].x, r[row].y, r[row].z, t[row]});
         matrix.push_back({0.0, 0.0, 0.0, 1.0});
-        const Pinhole& lens = camera.lens;
-        frames.push_back({{"file_path", name},
-                          {"w", lens.width},
-                          {"h", lens.height},
-                          {"fl_x", lens.fx},
-                          {"fl_y", lens.fy},
-                          {"cx", lens.cx},
-                          {"cy", lens.cy},
-                          {"transform_matrix", matrix}});
+        frames.push_back(lens_keys(camera.lens));
+        frames.back().update({{"file_path", name}, {"transform_matrix", matrix}});
     }
-    write_json(path, {{"camera_model", "OPENCV"}, {"frames", frames}}, 2);
+    Json json{{"camera_model", "OPENCV"}, {"frames", frames}};
+    if (sphere) {
+        json.update(
+            {{"sphere_center", sphere->centre}, {"sphere_radius", sphere->radius}, {"sk_x", 0.0}, {"sk_y", 0.0}});
+        // Neuralangelo knows only one lens for all frames.
+        const auto shares_lens = [&](const NamedCamera& other) { return other.camera.lens == cameras[0].camera.lens; };
+        if (!cameras.empty() && std::ranges::all_of(cameras, shares_lens))
+            json.update(lens_keys(cameras[0].camera.lens));
+    }
+    write_json(path, json, 2);
 }
 
 }  // namespace gradina

@@ -1,11 +1,11 @@
-// Writes nerfstudio's transforms.json.
+// Writes nerfstudio's transforms.json, with the keys that Neuralangelo also needs.
 #pragma once
 
 #include <filesystem>
 #include <string>
 #include <vector>
 
-#include "core/scene/camera.h"
+#include "core/scene/scene.h"
 
 namespace gradina {
 
@@ -18,6 +18,7 @@ struct NamedCamera {
 };
 
 // Atomic. Poses are in the cameras' world frame, with OpenGL's camera axes as the format asks.
-void write_transforms(const std::filesystem::path& path, const std::vector<NamedCamera>& cameras);
+void write_transforms(const std::filesystem::path& path, const std::vector<NamedCamera>& cameras,
+                      const std::optional<Sphere>& sphere = {});
 
 }  // namespace gradina

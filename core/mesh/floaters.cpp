@@ -113,4 +113,12 @@ Mesh remove_floaters(Mesh mesh, const Region& region, float voxel, bool isolate,
     return with_faces(mesh, std::move(mesh.faces));
 }
 
+Mesh largest_piece(Mesh mesh) {
+    const Pieces numbers = connected_pieces(mesh.positions.size(), mesh.faces);
+    const std::vector<Piece> pieces = measure(mesh, numbers, {});
+    const auto largest = std::ranges::max_element(pieces, {}, &Piece::area) - pieces.begin();
+    std::erase_if(mesh.faces, [&](const Face& face) { return numbers.of_vertex[face[0]] != largest; });
+    return with_faces(mesh, std::move(mesh.faces));
+}
+
 }  // namespace gradina

@@ -11,4 +11,7 @@ namespace gradina {
 // that has been `cut` away.
 Mesh remove_floaters(Mesh mesh, const Region& region, float voxel, bool isolate, const std::optional<Ground>& cut);
 
+// By area.
+Mesh largest_piece(Mesh mesh);
+
 }  // namespace gradina

@@ -26,6 +26,7 @@ struct ExportOptions {
     ExportPreset preset = ExportPreset::blender;
     bool keep_ground = false;
     std::optional<double> metres_per_unit;  // the true size of a world unit, where the user has set one
+    bool largest_piece = false;             // drops all other connected pieces
 
     // Throws an Error that names a value out of range.
     void check() const;

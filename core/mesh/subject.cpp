@@ -73,6 +73,7 @@ Subject isolate_subject(const SurfaceField& field, const Scene& scene, const Exp
     progress.advance(0.7, "Cleaning the surface");
     make_manifold(mesh);
     mesh = remove_floaters(std::move(mesh), scene.region, field.voxel, isolate, cut);
+    if (options.largest_piece) mesh = largest_piece(std::move(mesh));
     progress.advance(0.85, "Closing holes");
     if (isolate) {
         close_object(mesh, cut);

@@ -4,6 +4,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 gradina_layer(project
-    PUBLIC gradina_train gradina_mesh gradina_io gradina_solve
+    PUBLIC gradina_classic gradina_mesh gradina_io gradina_solve
     PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::xxhash)
 target_compile_options(gradina_project PRIVATE -O1)  # nothing here is hot, and it builds a quarter faster

@@ -11,6 +11,8 @@
 namespace gradina {
 
 constexpr auto names_of(Quality) { return std::array{"draft", "standard", "fine"}; }
+constexpr auto names_of(MethodKind) { return std::array{"gradina", "neuralangelo", "bakedangelo"}; }
+constexpr auto names_of(GradientExchange) { return std::array{"sparse", "dense"}; }
 constexpr auto names_of(SceneKind) { return std::array{"object", "indoor", "outdoor", "turntable"}; }
 constexpr auto names_of(MaskUse) { return std::array{"subject", "ignore"}; }
 constexpr auto names_of(ExportFrame) { return std::array{"upright", "input"}; }

@@ -5,11 +5,13 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/format.h"
+#include "core/classic/settings.h"
 #include "core/io/mesh_cameras.h"
 #include "core/io/mesh_export.h"
 #include "core/io/mesh_import.h"
 #include "core/io/picture.h"
 #include "core/io/transforms.h"
+#include "core/project/method_settings.h"
 
 namespace gradina {
 namespace {
@@ -59,18 +61,15 @@ void check_cameras(const fs::path& path, const Settings& settings) {
     }
 }
 
-void write_cameras(const fs::path& path, const Scene& scene, const Similarity& mesh_from_world) {
+void write_cameras(const fs::path& path, const Scene& scene, const TrainOptions& options,
+                   const Similarity& mesh_from_world) {
     if (path.extension() != ".json") return write_colmap_model(path, scene, mesh_from_world);
     std::vector<NamedCamera> cameras;
     cameras.reserve(scene.views.size());
     for (const View& view : scene.views) cameras.push_back({view.name, in_mesh_frame(view.camera, mesh_from_world)});
-    write_transforms(path, cameras);
-}
-
-Scene framed_scene(const Work& solve, const Region& region) {
-    Scene scene = load_scene(solve.result());
-    scene.region = region;
-    return scene;
+    const Sphere sphere = classic::readjusted(classic::base_sphere(scene),
+                                              classic::asked_recipe(options.method, scene.kind, options.settings));
+    write_transforms(path, cameras, Sphere{mesh_from_world * sphere.centre, mesh_from_world.scale * sphere.radius});
 }
 
 }  // namespace
@@ -176,7 +175,8 @@ void Pipeline::recall_solution() {
 void Pipeline::recall_training() {
     auto found = find_work(solve_work_->folder, Stage::train, [&](const Work& work) {
         return work.settings.framing_for(solution_->scene.region).region == region() &&
-               same_schedule(work.settings, settings()) && (!work.finished || same_tuning(work.settings, settings()));
+               same_method(work.settings, settings()) && same_schedule(work.settings, settings()) &&
+               (!work.finished || same_tuning(work.settings, settings()));
     });
     if (!found) return;
     found->settings = settings();
@@ -188,7 +188,7 @@ void Pipeline::recall_training() {
             return choose("auto");
         }
     };
-    auto run = std::make_unique<TrainingRun>(*found, framed_scene(*solve_work_, region()), these_or_any, board_);
+    auto run = std::make_unique<TrainingRun>(*found, scene_to_train(), these_or_any, board_);
     if (run->restore()) run_ = std::move(run);
 }
 
@@ -241,12 +241,13 @@ void Pipeline::train(const Progress& progress) {
     if (!run_) {
         const Work work = begin_work(solve_work_->folder, Stage::train, settings());
         try {
-            auto run =
-                std::make_unique<TrainingRun>(work, framed_scene(*solve_work_, region()), choose_devices_, board_);
+            auto run = std::make_unique<TrainingRun>(work, scene_to_train(), choose_devices_, board_);
             // The start has no share of training's own progress, so its progress goes into the words.
             const auto tell = [this](double fraction, std::string_view activity) {
                 board_.advance(0, formatted("{} ({:.0f}%)", activity, 100 * fraction));
             };
+            if (run->scene().region != region())
+                board_.note("The bounding sphere stands in for the framing's box. Change the box to use that instead.");
             run->start({progress.stop_token(), tell, [this](std::string_view sentence) { board_.note(sentence); }});
             run_ = std::move(run);
         } catch (...) {
@@ -275,7 +276,7 @@ void Pipeline::build_mesh(const Progress& progress) {
         board_.note(formatted("Training is only {:.0f}% done, so the mesh lacks some detail.",
                               std::floor(100 * run_->training().totals().progress)));
     }
-    const SurfaceField field = run_->training().surface();
+    const SurfaceField field = run_->training().surface(settings().meshing);
     const Scene scene = run_->refined_scene();
     const fs::path& remade = settings().bake_onto;
     asset_ = std::make_shared<Asset>(
@@ -283,7 +284,7 @@ void Pipeline::build_mesh(const Progress& progress) {
                        : bake_onto(read_mesh_with_uvs(remade), field, scene, export_options(), progress));
     std::shared_ptr<Surface> surface;
     if (watched_) {
-        surface = std::make_shared<Surface>(make_surface({asset_, &asset_->model.mesh}, region()));
+        surface = std::make_shared<Surface>(make_surface({asset_, &asset_->model.mesh}, scene.region));
         if (asset_->model.textured()) {
             surface->colour_map = {asset_, &asset_->model.colour};
             surface->normal_map = {asset_, &asset_->model.normal};
@@ -308,8 +309,9 @@ void Pipeline::aim_at(const Outputs& outputs) {
 
 void Pipeline::write(const Outputs& outputs) {
     const Stopwatch clock;
-    const ExportResult result = write_asset(*asset_, region(), outputs.mesh, export_options());
-    if (!outputs.cameras.empty()) write_cameras(outputs.cameras, run_->refined_scene(), result.mesh_from_world);
+    const ExportResult result = write_asset(*asset_, run_->scene().region, outputs.mesh, export_options());
+    if (!outputs.cameras.empty())
+        write_cameras(outputs.cameras, run_->refined_scene(), settings().training, result.mesh_from_world);
     board_.post([&](Snapshot& state) {
         state.written = Written{outputs.mesh, result.faces};
         state.status(Stage::mesh).seconds += clock.seconds();
@@ -324,6 +326,12 @@ void Pipeline::save() {
 bool Pipeline::preview() { return watched_ && run_ && previews_.serve(*run_, false); }
 
 Region Pipeline::region() const { return settings().framing_for(solution_->scene.region).region; }
+
+Scene Pipeline::scene_to_train() const {
+    Scene scene = load_scene(solve_work_->result());
+    frame_for_method(scene, settings(), capture_->sphere);
+    return scene;
+}
 
 ExportOptions Pipeline::export_options() const {
     ExportOptions options = settings().exporting;

@@ -62,6 +62,7 @@ private:
     void hold(Work work, Capture capture);
     void hold(Work work, Solution solution);
     [[nodiscard]] Region region() const;
+    [[nodiscard]] Scene scene_to_train() const;
     [[nodiscard]] ExportOptions export_options() const;
 
     Project project_;

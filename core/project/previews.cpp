@@ -18,7 +18,12 @@ constexpr double most_credit = 0.1;
 
 constexpr std::size_t light_face_count = 250'000;
 constexpr int coarsest_shrink = 8;
-constexpr int pixels_per_strip = 1 << 14;
+constexpr SurfaceDetail preview_detail{.resolution = 192};
+
+// A classic method takes a hundred times as long over a pixel.
+int pixels_per_strip(const TrainingRun& run) {
+    return run.work().settings.training.method == MethodKind::gradina ? 1 << 14 : 1 << 11;
+}
 
 std::vector<Face> lighten(const Mesh& mesh) {
     if (mesh.faces.size() < 2 * light_face_count) return {};
@@ -80,7 +85,7 @@ bool Previews::serve(TrainingRun& run, bool thrifty) {
 }
 
 void Previews::extract(const TrainingRun& run) {
-    auto mesh = std::make_shared<Mesh>(extract_surface(run.training().surface()));
+    auto mesh = std::make_shared<Mesh>(extract_surface(run.training().surface(preview_detail)));
     auto surface = std::make_shared<Surface>(make_surface(std::move(mesh), run.scene().region));
     if (wish_.coverage) {
         const std::vector<int> views = count_views(*surface->mesh, run.scene(), Surface::enough_views, 1, {});
@@ -100,7 +105,7 @@ void Previews::render_strip(const TrainingRun& run) {
         picture_is_current_ = true;
     }
     camera.lens.cy -= rows_done_;
-    camera.lens.height = std::clamp(pixels_per_strip / picture_.width, 1, picture_.height - rows_done_);
+    camera.lens.height = std::clamp(pixels_per_strip(run) / picture_.width, 1, picture_.height - rows_done_);
     std::ranges::copy(run.training().render(camera).pixels, &picture_.at(0, rows_done_));
     rows_done_ += camera.lens.height;
 

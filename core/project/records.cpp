@@ -70,11 +70,13 @@ void from_json(const json& in, Framing& framing) {
 
 #define GRADINA_RECORD NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
 GRADINA_RECORD(Trim, from, to)
-GRADINA_RECORD(ImportOptions, masks, mask_use, frames, from_seconds, to_seconds, trims)
+GRADINA_RECORD(ImportOptions, masks, mask_use, frames, from_seconds, to_seconds, trims, stride)
 GRADINA_RECORD(SolveOptions, kind, switched_off, switched_on)
-GRADINA_RECORD(TrainOptions, quality, seconds, rays_per_batch, accumulation)
-GRADINA_RECORD(ExportOptions, faces, texture_size, detail_levels, frame, preset, keep_ground, metres_per_unit)
-GRADINA_RECORD(Settings, inputs, importing, solving, framing, training, devices, exporting, bake_onto)
+GRADINA_RECORD(TrainOptions, quality, seconds, rays_per_batch, accumulation, method, settings, exchange)
+GRADINA_RECORD(SurfaceDetail, resolution, block)
+GRADINA_RECORD(ExportOptions, faces, texture_size, detail_levels, frame, preset, keep_ground, metres_per_unit,
+               largest_piece)
+GRADINA_RECORD(Settings, inputs, importing, solving, framing, training, devices, exporting, bake_onto, meshing)
 GRADINA_RECORD(Manifest, format, settings)
 GRADINA_RECORD(Fingerprint, stamp, digest)
 GRADINA_RECORD(Work, settings, sources, seconds, finished)
@@ -157,6 +159,7 @@ void write_report(const fs::path& path, const Snapshot& snapshot) {
                            {"rays", totals.rays},
                            {"bytes_sent_per_iteration", totals.bytes_sent / totals.iterations},
                            {"progress", totals.progress},
+                           {"method", snapshot.settings->training.method},
                            {"devices", snapshot.devices}};
     }
     if (snapshot.written) report["mesh"] = {{"faces", snapshot.written->faces}};

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/base/error.h"
+#include "core/classic/settings.h"
 
 namespace gradina {
 namespace {
@@ -22,7 +23,7 @@ std::optional<Region> corrected_region(const Settings& settings) {
 auto mesh_recipe(const Settings& settings) {
     const ExportOptions& options = settings.exporting;
     return std::tuple(options.faces, options.texture_size, options.detail_levels, options.keep_ground,
-                      settings.bake_onto);
+                      settings.bake_onto, options.largest_piece, settings.meshing.resolution);
 }
 
 }  // namespace
@@ -49,23 +50,32 @@ void Settings::check() const {
         const Vec3d& half = framing->region.half_size;
         if (half.x <= 0 || half.y <= 0 || half.z <= 0) throw Error("The region is empty: reset the framing.");
     }
+    if (importing.stride < 0) throw Error("The stride must be 1 or more, not {}.", importing.stride);
+    if (meshing.resolution < 16 || meshing.resolution > 8192 || meshing.block < 2)
+        throw Error("The mesh's resolution must be from 16 to 8192, and a block's 2 or more.");
+    if (training.method != MethodKind::gradina) classic::asked_recipe(training.method, {}, training.settings);
     exporting.check();
 }
 
 bool same_frames(const Settings& a, const Settings& b) { return a.inputs == b.inputs && a.importing == b.importing; }
+
+bool same_method(const Settings& a, const Settings& b) {
+    return a.training.method == b.training.method && a.training.settings == b.training.settings;
+}
 
 bool same_schedule(const Settings& a, const Settings& b) {
     return a.training.seconds == b.training.seconds && (a.training.seconds || a.training.quality == b.training.quality);
 }
 
 bool same_tuning(const Settings& a, const Settings& b) {
-    return batch_of(a) == batch_of(b) && a.training.accumulation == b.training.accumulation && a.devices == b.devices;
+    return batch_of(a) == batch_of(b) && a.training.accumulation == b.training.accumulation && a.devices == b.devices &&
+           (a.training.method == MethodKind::gradina || a.training.exchange == b.training.exchange);
 }
 
 std::optional<Stage> first_voided(const Settings& before, const Settings& after) {
     if (!same_frames(before, after)) return Stage::import;
     if (before.solving != after.solving) return Stage::solve;
-    if (corrected_region(before) != corrected_region(after)) return Stage::train;
+    if (corrected_region(before) != corrected_region(after) || !same_method(before, after)) return Stage::train;
     if (mesh_recipe(before) != mesh_recipe(after)) return Stage::mesh;
     return std::nullopt;
 }

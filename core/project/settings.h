@@ -34,6 +34,7 @@ struct Settings {
     std::string devices = "auto";
     ExportOptions exporting;
     std::filesystem::path bake_onto;  // the artist's own mesh, to take the maps in place of ours; empty for none
+    SurfaceDetail meshing;
 
     // The framing in force for a solve that guessed this region.
     [[nodiscard]] Framing framing_for(const Region& guessed) const;
@@ -43,6 +44,7 @@ struct Settings {
 };
 
 bool same_frames(const Settings& a, const Settings& b);
+bool same_method(const Settings& a, const Settings& b);
 bool same_schedule(const Settings& a, const Settings& b);
 bool same_tuning(const Settings& a, const Settings& b);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/classic/methods.h"
 #include "core/project/names.h"
 #include "core/project/records.h"
 
@@ -14,9 +15,14 @@ constexpr const char* latest_name = "checkpoint";
 constexpr const char* earlier_name = "checkpoint-before";
 constexpr const char* history_name = "history.json";
 constexpr double seconds_between_saves = 50;
+constexpr double most_share_for_saves = 0.05;  // a hash grid of gigabytes takes seconds to write
 
 std::string describe_schedule(const TrainOptions& options) {
     return options.seconds ? formatted("for {:.0f} s", *options.seconds) : name_of(options.quality);
+}
+
+std::string describe_batch(int rays) {
+    return rays < 1024 ? formatted("{} rays", rays) : formatted("{}k rays", rays >> 10);
 }
 
 }  // namespace
@@ -26,7 +32,8 @@ TrainingRun::TrainingRun(Work work, Scene scene, ChooseDevices choose_devices, B
       scene_(std::move(scene)),
       choose_devices_(std::move(choose_devices)),
       board_(board),
-      training_(std::make_unique<Training>(scene_, work_.settings.training, choose_devices_(work_.settings.devices))) {}
+      training_(std::make_unique<Training>(scene_, work_.settings.training, choose_devices_(work_.settings.devices),
+                                           make_any_method)) {}
 
 bool TrainingRun::restore() {
     for (const char* name : {latest_name, earlier_name}) {
@@ -88,10 +95,12 @@ void TrainingRun::retune(const Settings& settings) {
         mark(describe_schedule(settings.training));
     }
     training_->set_batch(options.rays_per_batch, options.accumulation);
+    training_->set_exchange(options.exchange);
     work_.finished = work_.finished && training_->finished();
     work_.save();
-    if (other_batch) mark(options.rays_per_batch ? formatted("{}k rays", *options.rays_per_batch >> 10) : "Auto batch");
+    if (other_batch) mark(options.rays_per_batch ? describe_batch(*options.rays_per_batch) : "Auto batch");
     if (options.accumulation != before.training.accumulation) mark(formatted("{} to a step", options.accumulation));
+    if (options.exchange != before.training.exchange) mark(name_of(options.exchange));
     board_.restart_clock();
     post(true);
 }
@@ -113,7 +122,8 @@ void TrainingRun::save() {
     training_->save(work_.folder / latest_name);
     latest_is_sound_ = true;
     write_record(work_.folder / history_name, history_);
-    work_.seconds += clock.seconds();
+    save_seconds_ = clock.seconds();
+    work_.seconds += save_seconds_;
     work_.finished = training_->finished();
     work_.save();
     unsaved_ = false;
@@ -122,7 +132,9 @@ void TrainingRun::save() {
 }
 
 void TrainingRun::save_if_due() {
-    if (training_->finished() || since_save_.seconds() > seconds_between_saves) save();
+    if (training_->finished() ||
+        since_save_.seconds() > std::max(seconds_between_saves, save_seconds_ / most_share_for_saves))
+        save();
 }
 
 Scene TrainingRun::refined_scene() const {

@@ -51,6 +51,7 @@ private:
     std::unique_ptr<Training> training_;
     History history_;
     Stopwatch since_save_;
+    double save_seconds_ = 0;  // that the last one took
     bool unsaved_ = false;
     bool latest_is_sound_ = false;
 };

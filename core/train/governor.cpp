@@ -152,6 +152,7 @@ TuningRange Governor::range() const {
 
 Performance Governor::performance() const {
     Performance result{crew_.statuses(), crew_.links(), order_.rays_per_batch};
+    if (crew_.first().batches().fixed) result.rays_per_batch = range().least.rays_per_batch;
     if (generation_ != crew_.generation()) return result;
     result.advice = advice_;
     for (std::size_t rank = 0; rank < readings_.size(); ++rank) result.devices[rank].reading = readings_[rank];

@@ -390,6 +390,28 @@ void StudioTest::check_closing() {
     EXPECT_GT(robot->state().asset->mesh->faces.size(), 100);
 }
 
+TEST_F(StudioTest, TrainsAClassicMethodWithItsSettingsAndSwitchesItsExchange) {
+    drop_posed_capture();
+    robot->click("Neuralangelo");
+    robot->wait_for_rest();
+    write_atomically(home / "toy.yaml", "model: {render: {rand_rays: 64}}\nwandb_scalar_iter: 100\n");
+    browse("Load settings…", home / "toy.yaml", "Open");
+    EXPECT_THAT(robot->studio.workspace()->config_remark, HasSubstr("no effect here: wandb_scalar_iter"));
+    robot->document().draft.devices = "cpu:2";
+    robot->press({"space"});
+    wait_for_batch(128);
+    const auto bytes = [&] {
+        const Sample& last = robot->state().history->samples.back();
+        return last.bytes_sent / last.iterations;
+    };
+    const double sparse = bytes();
+    robot->click("Sparse exchange");
+    robot->wait_until("the whole gradient in the plots", [&] { return bytes() > 5 * sparse; });
+    robot->wait_until("a surface", [&] { return robot->state().surface != nullptr; });
+    EXPECT_EQ(robot->state().history->marks.back().label, "dense");
+    snap("classic");
+}
+
 // One project serves all these checks, as making it is most of their cost.
 TEST_F(StudioTest, TunesLooksCorrectsClosesAndContinues) {
     drop_posed_capture();

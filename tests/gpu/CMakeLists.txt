@@ -1,4 +1,4 @@
-gradina_tests(gpu gradina_gpu gradina_cpu gradina_synthetic)
+gradina_tests(gpu gradina_gpu gradina_classic gradina_cpu gradina_synthetic)
 
 # Stands in for the driver's library.
 add_library(fake_nvml MODULE ../support/fake_nvml.cpp)

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/base/error.h"
+#include "core/classic/methods.h"
 #include "core/cpu/cpu_ranks.h"
 #include "core/train/device_check.h"
 #include "tests/support/temp_folder.h"
@@ -41,6 +42,24 @@ TEST(GpuRanks, AReleasedGpuGetsItsMemoryBack) {
     second.set_devices(cpu_ranks(1, 2));
     first.step();
     EXPECT_LT(memory_used(first), both);
+}
+
+TEST(GpuRanks, TrainsTheClassicMethodsAsTheCpuDoes) {
+    if (list_gpus().empty()) GTEST_SKIP() << "needs a GPU";
+    for (const MethodKind method : {MethodKind::neuralangelo, MethodKind::bakedangelo}) {
+        const auto surface = [&](const OpenRanks& ranks, int steps) {
+            Training training(small_scene(),
+                              {.rays_per_batch = 256, .method = method, .settings = {{"max_iter", "100"}}},
+                              cpu_ranks(1, 2), make_any_method);
+            training.start({});
+            training.set_devices(ranks);
+            for (int step = 0; step < steps; ++step) training.step();
+            return training.surface({48});
+        };
+        const SurfaceField expected = surface(cpu_ranks(1, 2), 10);
+        EXPECT_LT(field_difference(surface(gpu_ranks(OpenRanks{list_gpus()}.all()), 10), expected),
+                  0.2 * field_difference(surface(cpu_ranks(1, 2), 0), expected));
+    }
 }
 
 TEST(GpuRanks, TrainsAsTheCpuDoes) {

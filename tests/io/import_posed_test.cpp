@@ -174,5 +174,26 @@ TEST(Lens, RayUndoesProject) {
     EXPECT_NEAR((Lens{truth.lens, true}).project({1, 0, 1}).x, 48 + 80 * std::atan(1), 1e-9);
 }
 
+TEST_F(ImportPosed, SdfstudiosMetaDataGivesTheSameRaysAndItsBounds) {
+    write_atomically(input / "meta_data.json", R"({"camera_model": "OPENCV", "width": 96, "height": 64,
+        "has_mono_prior": true, "has_sensor_depth": false,
+        "scene_box": {"aabb": [[0, -1, -1], [2, 1, 1]], "radius": 1.5, "collider_type": "near_far"},
+        "frames": [{"rgb_path": "images/a b.png",
+                    "camtoworld": [[0, 1, 0, -2], [-1, 0, 0, 1], [0, 0, 1, -3], [0, 0, 0, 1]],
+                    "intrinsics": [[80, 0, 48, 0], [0, 80, 32, 0], [0, 0, 1, 0], [0, 0, 0, 1]]}]})");
+    expect_true_rays();
+    EXPECT_EQ(import_input().sphere, (Sphere{{1, 0, 0}, 1.5}));
+    EXPECT_THAT(import_input().notes, ElementsAre(EndsWith("no effect here: \"has_mono_prior\".")));
+}
+
+TEST_F(ImportPosed, NeuralangelosSphereIsWrittenReadAndKept) {
+    const Sphere sphere{{1, -2, 3.5}, 4};
+    write_transforms(input / "transforms.json", {{"images/a b.png", truth}}, sphere);
+    expect_true_rays();
+    EXPECT_EQ(load_capture(import_input().folder).sphere, sphere);
+    write_json(formatted(R"({{"sphere_radius": 0, "fl_x": 80, "frames": [{{"file_path": "a", {}}}]}})", matrix));
+    EXPECT_THAT(importing(), throws_saying("radius must be above zero"));
+}
+
 }  // namespace
 }  // namespace gradina

@@ -44,6 +44,11 @@ TEST_F(ImportVideo, ATaggedTurnIsUndone) {
     }
 }
 
+TEST_F(ImportVideo, AStrideTakesEveryNthFrame) {
+    film_slide("4*n");
+    EXPECT_THAT(numbers(import_input({.stride = 30})), ElementsAre(0, 30, 60, 90));
+}
+
 TEST_F(ImportVideo, TheTaggedColourMatrixIsUsed) {
     film_marked("scale=out_color_matrix=bt709,format=yuv420p", clip);
     EXPECT_THAT(read_image(import_input().photo_path(0)), is_marked_picture_within(4));

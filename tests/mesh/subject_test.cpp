@@ -177,5 +177,13 @@ TEST_F(IsolateSubject, IsWatertightOnAnyTangle) {
     }
 }
 
+TEST_F(IsolateSubject, CanKeepTheLargestPieceAlone) {
+    const Vec3f aside{0.45F, 0.45F, 0.4F};
+    const Solid two = [&](const Vec3f& p) { return std::min(length(p) - 0.3F, length(p - aside) - 0.15F); };
+    const SurfaceField field = field_of(two, scene.region, voxel);
+    EXPECT_LT(gap(isolate_subject(field, scene, {}, {}).mesh, aside), 0.2);
+    EXPECT_GT(gap(isolate_subject(field, scene, {.largest_piece = true}, {}).mesh, aside), 0.4);
+}
+
 }  // namespace
 }  // namespace gradina

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "app/cli/progress_printer.h"
+#include "app/devices.h"
 #include "core/base/files.h"
 #include "core/base/subprocess.h"
 #include "tests/support/posed_capture.h"
@@ -196,6 +197,74 @@ TEST_F(CommandLine, TrainsUnderMpirunAndOpensTheCheckpointAtAnotherSize) {
     }
     ASSERT_GT(errors.size(), 1000);
     EXPECT_LT(std::reduce(errors.begin(), errors.end()) / errors.size(), synthetic::pixel_size({}));
+
+    ASSERT_EQ(launch("2", {"train", project, "--method", "neuralangelo", "--max_iter=3", "--report", temp / "r.json"}),
+              0)
+        << said;
+    EXPECT_GT(read_json("r.json")["train"]["bytes_sent_per_iteration"], 0);
+    EXPECT_EQ(launch("2", {"export", project, "-o", temp / "m.ply", "--resolution", "48"}), 0) << said;
+}
+
+TEST_F(CommandLine, RunsAnNsTrainLineWithOnlyItsNameChanged) {
+    std::istringstream line(
+        "train bakedangelo --machine.num-gpus 4 --pipeline.model.level-init 8 --trainer.steps-per-eval-image 5000 "
+        "--pipeline.datamanager.train-num-rays-per-batch 512 --pipeline.datamanager.eval-num-rays-per-batch 128 "
+        "--pipeline.model.sdf-field.use-appearance-embedding True --pipeline.model.background-color white "
+        "--pipeline.model.sdf-field.bias 0.1 --pipeline.model.sdf-field.inside-outside False "
+        "--pipeline.model.background-model grid --pipeline.model.sdf-field.log2-hashmap-size 21 "
+        "--trainer.max-num-iterations 2 --devices cpu:2 nerfstudio-data --data");
+    std::vector<std::string> command{std::istream_iterator<std::string>(line), {}};
+    command.insert(command.end(), {write_posed_capture(temp / "yard", {.views = 16}), "--output-dir", temp / "outputs",
+                                   "--report", temp / "r.json"});
+    ASSERT_EQ(run(command), 0) << said;
+    EXPECT_THAT(said, HasSubstr("512 rays on each of 2 devices: 1024 in total"));
+    EXPECT_THAT(said, HasSubstr("no effect here: pipeline.datamanager.eval_num_rays_per_batch, "
+                                "trainer.steps_per_eval_image."));
+    if (gpu_names().size() < 4) {
+        EXPECT_THAT(said, HasSubstr("4 GPUs are asked for"));
+    }
+    EXPECT_EQ(read_json("r.json")["train"]["method"], "bakedangelo");
+    EXPECT_EQ(read_json("r.json")["train"]["rays"], 2048);
+    EXPECT_TRUE(fs::exists(temp / "outputs/yard.gradina/import-1/solve-1/train-1/checkpoint"));
+}
+
+// One step leaves the surface the sphere that it starts as, which shows where the settings have put it.
+TEST_F(CommandLine, TakesNeuralangelosConfigurationAndMeshOptions) {
+    write_posed_capture(temp / "datasets/toy", {.views = 16});
+    json transforms = read_json("datasets/toy/transforms.json");
+    transforms.update({{"sphere_center", {0, 0, 0.5}}, {"sphere_radius", 2}});
+    write_atomically(temp / "datasets/toy/transforms.json", transforms.dump());
+    fs::create_directory(temp / "configs");
+    write_atomically(temp / "configs/toy.yaml",
+                     "_parent_: projects/neuralangelo/configs/base.yaml\nmax_iter: 500\ndata:\n  root: datasets/toy\n"
+                     "  num_workers: 4\n  readjust: {center: [0.1, 0., 0.25], scale: 0.5}\n");
+    const std::vector<std::string> command{"train",         "--logdir=" + (temp / "logs/toy").string(),
+                                           "--config",      temp / "configs/toy.yaml",
+                                           "--show_pbar",   "--max_iter=1",
+                                           "--devices=cpu", "--optim.params.lr=1e-8"};
+    ASSERT_EQ(run(command), 0) << said;
+    EXPECT_THAT(said, HasSubstr("the published defaults apply"));
+    EXPECT_THAT(said, HasSubstr("no effect here: data.num_workers, show_pbar."));
+    ASSERT_EQ(run(command), 0) << said;
+    EXPECT_FALSE(fs::exists(temp / "logs/toy/import-1/solve-1/train-2")) << "the same command finds its work";
+
+    ASSERT_EQ(run({"export", "--config", temp / "configs/toy.yaml", "--checkpoint", temp / "logs/toy/latest.pt",
+                   "--output_file", temp / "meshes/m.obj", "--resolution=64", "--block_res=8", "--keep_lcc",
+                   "--cameras", temp / "c.json"}),
+              0)
+        << said;
+    const std::vector<Vec3d> vertices = obj_vertices(temp / "meshes/m.obj");
+    EXPECT_THAT(vertices.size(), testing::AllOf(testing::Gt(2000), testing::Lt(7000)));
+    const auto radius = [](const Vec3d& point) { return length(point - Vec3d{0.1, 0, 0.75}); };
+    EXPECT_NEAR(radius(std::ranges::min(vertices, {}, radius)), 0.5, 0.05);
+    EXPECT_NEAR(radius(std::ranges::max(vertices, {}, radius)), 0.5, 0.05);
+    EXPECT_NEAR(read_json("c.json")["sphere_center"][2].get<double>(), 0.75, 1e-9);
+    EXPECT_NEAR(read_json("c.json")["sphere_radius"].get<double>(), 1, 1e-9);
+    EXPECT_EQ(read_json("c.json")["fl_x"], read_json("c.json")["frames"][0]["fl_x"]);
+
+    expect_refusal({"train", temp / "logs/toy", "--model.object.sdf.encoding.hashgrid.dict_size=99"}, "from 8 to 24");
+    expect_refusal({"train", temp / "logs/toy", "--method", "gradina", "--rays-per-batch", "512"}, "from 1024");
+    expect_refusal({"train", "bakedangelo", "blender-data", "--data", temp / "datasets/toy"}, "blender-data");
 }
 
 TEST_F(CommandLine, TheDoctorTestsTheLinks) {

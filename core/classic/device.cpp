@@ -1,0 +1,64 @@
+#include "core/classic/device.h"
+
+#include <ATen/Parallel.h>
+#include <ATen/ops/empty.h>
+#include <dlfcn.h>
+
+#include "core/base/memory.h"
+
+namespace gradina::classic {
+namespace {
+
+// OpenMP's setting is the thread's own, while at::set_num_threads would change every later thread's. It is looked up
+// because LibTorch brings its own OpenMP.
+void set_own_threads(int count) {
+    static const auto set = reinterpret_cast<void (*)(int)>(dlsym(RTLD_DEFAULT, "omp_set_num_threads"));
+    if (set != nullptr) set(count);
+}
+
+}  // namespace
+
+OneThread::OneThread() : before_(at::get_num_threads()) { set_own_threads(1); }
+
+OneThread::~OneThread() { set_own_threads(before_); }
+
+double Device::free_memory() const {
+    if (!is_gpu()) return static_cast<double>(spare_memory());
+    constexpr double modest_gpu = 8e9;  // if the driver does not tell
+    const DeviceReading reading = backend_->read();
+    return reading.memory_total.value_or(modest_gpu) - reading.memory_used.value_or(0);
+}
+
+void Device::share_out(int count, const std::function<void(int index)>& body) const {
+    backend_->share_out(count, [&](int index) {
+        const OneThread alone;
+        body(index);
+    });
+}
+
+void Device::run(const Kernel& kernel, std::int64_t items, int width) const {
+    assert(is_gpu() == (gpu_ != nullptr));
+    if (items == 0) return;
+    if (gpu_ != nullptr) return gpu_->launch(kernel, width, static_cast<int>(items));
+    run_on_cpu(kernel, width, 0, static_cast<int>(items));
+}
+
+void Device::spread(const Kernel& kernel, std::int64_t items, int width) const {
+    if (gpu_ != nullptr) return run(kernel, items, width);
+    constexpr int piece = 1024;
+    const auto end = static_cast<int>(items);
+    backend_->share_out((end + piece - 1) / piece,
+                        [&](int k) { run_on_cpu(kernel, width, k * piece, std::min((k + 1) * piece, end)); });
+}
+
+at::Tensor Device::empty(at::IntArrayRef shape, at::ScalarType type) const {
+    return at::empty(shape, at::TensorOptions(type).device(place()));
+}
+
+at::Tensor Device::noise(std::int64_t first, std::int64_t rows, int columns, unsigned seed) const {
+    at::Tensor numbers = empty({rows, columns});
+    run(Noise{data_of<float>(numbers), static_cast<unsigned>(first * columns), seed}, numbers.numel());
+    return numbers;
+}
+
+}  // namespace gradina::classic

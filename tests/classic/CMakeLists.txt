@@ -1,0 +1,2 @@
+gradina_tests(classic gradina_classic gradina_cpu gradina_synthetic gradina_torch)
+target_compile_options(classic_tests PRIVATE -O0)
