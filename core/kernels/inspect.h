@@ -10,10 +10,13 @@ struct Survey {
     Lattice lattice;
     Photos photos;
     // x: the slot that the tile's middle ray first comes near, or -1 if it has nothing to teach. y and z: the height
-    // and the distance along the ray at which it does. w: 1 if the pixel shows the background, else 0.
+    // and the distance along the ray at which it does. w: the distance at which it stops: `far` in the background, and
+    // 0 if the pixel is masked.
     Quad<float>* findings;
     int items;
     int first_view;
+
+    static constexpr float far = 1e9F;
 
     template <class F>
     GRADINA_INLINE void run(int group, int first_item) const {
@@ -32,13 +35,13 @@ struct Survey {
         const Mask<F> buried = both(point.along <= stretch.from, point.sample.distance < 0.0F);
         const Vec3<F> position = ray.at(point.along + 2.0F);
         const Int<F> slot = max(find_place(lattice, position).entry, point.cell.corner[0] / brick_quads);
-        const F clear_until = select(near, point.along, 1e9F);
+        const F clear_until = select(near, point.along, far);
         const Mask<F> hits = approach(lattice, ray, stretch.to, 0.25F, F(0.0F), near, point);
         const PhotoColour<F> photo = photo_colour(photos, view_index, pixel);
         const Mask<F> usable = either(photo.shown, photo.backdrop);
         store(findings + static_cast<std::ptrdiff_t>(view_index) * items + first_item,
               Quad<F>{select(both(near, !buried, usable), to_real<F>(slot), -1.0F), position.z, clear_until,
-                      select(both(usable, either(buried, !hits)), F(1.0F), 0.0F)});
+                      select(usable, select(either(buried, !hits), F(far), point.along), 0.0F)});
     }
 };
 

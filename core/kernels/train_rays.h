@@ -10,8 +10,6 @@
 
 namespace gradina::kernels {
 
-// A tile's 16 rays go through every other pixel, so that it covers more surface and a voxel hears from more views.
-constexpr int tile_side = 8;
 constexpr int tiles_per_warp = warp / bundle;  // they take the same branches
 
 // One tile in this many is enough to teach the few shared parameters, and for the terms that cost the most.
@@ -47,6 +45,7 @@ struct TrainRaysOf {
     Backdrops backdrops;
     const Tile* tiles;  // in the order of the bricks that they look at
     const Source* sources;
+    TileDepths depths;
     LossSettings settings;
     PatchSettings patches;
     float lumps;  // the weight of looking behind
@@ -92,8 +91,9 @@ struct TrainRaysOf {
         RayLoss<F, Sink> loss(lattice, shared, settings, view, seen, to_shared, sink);
         F pull = 0.0F;
         if (path.count > 0 && patches.weight > 0 && (dice >> 2) % tiles_per_patch == 0) {
-            pull = patch_pull(photos, sources, patches, view_index, pixel, seen.ray, path.segments[0], dice >> 6) *
-                   static_cast<float>(tiles_per_patch);
+            pull =
+                patch_pull(photos, sources, depths, patches, view_index, pixel, seen.ray, path.segments[0], dice >> 6) *
+                static_cast<float>(tiles_per_patch);
         }
         if (path.count > 0 && lumps > 0 && (dice >> 1) % tiles_per_look_behind == 1) {
             pull +=

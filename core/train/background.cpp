@@ -12,7 +12,7 @@
 
 #include <numbers>
 
-#include "core/kernels/train_rays.h"
+#include "core/kernels/inspect.h"
 
 namespace gradina {
 namespace {
@@ -50,7 +50,8 @@ at::Tensor composite(const at::Tensor& shells, const at::Tensor& where) {
 at::Tensor clear_pixels(const ViewGeometry& view, const at::Tensor& findings) {
     const Blocks blocks(view, tile_side);
     const at::Tensor found = findings.narrow(0, 0, blocks.count());
-    const at::Tensor blocked = (found.select(1, 3) < 1).to(at::kFloat).view({1, 1, blocks.rows, blocks.columns});
+    const at::Tensor blocked =
+        (found.select(1, 3) < Survey::far).to(at::kFloat).view({1, 1, blocks.rows, blocks.columns});
     const at::Tensor whole =
         at::upsample_bilinear2d(blocked, {blocks.rows * tile_side / 2, blocks.columns * tile_side / 2}, false);
     return at::adaptive_avg_pool2d(whole.slice(2, 0, view.height / 2).slice(3, 0, view.width / 2),

@@ -2,6 +2,8 @@
 
 #include <ATen/core/List.h>
 
+#include "core/train/walls.h"
+
 namespace gradina {
 namespace {
 
@@ -23,9 +25,9 @@ at::Tensor blurred(at::Tensor grid) {
 
 // The weight of a vote for being solid. Being hidden is weak evidence: enough to outvote a stray match. It is stronger
 // where many views find no match, as on a glaze, whose few matches lie too deep; a hollow is open to few views.
-// What a place hides is mostly air.
+// What a place hides is mostly air, and in a room even thin solid there grows into fillets along the walls.
 at::Tensor solid_weight(const at::Tensor& hidden, const at::Tensor& unmatched, SceneKind kind) {
-    if (is_a_place(kind)) return (hidden * 0.01).clamp_max_(0.03);
+    if (is_a_place(kind)) return (hidden * 0.01).clamp_max_(kind == SceneKind::indoor ? 0 : 0.03);
     return (hidden * 0.01).clamp_max_(0.2).mul_((unmatched * 0.13).square_().add_(1));
 }
 
@@ -54,11 +56,16 @@ at::Tensor fused_distances(const PhotoSet& photos, const DepthMaps& maps, const 
     const at::Tensor votes = zeros_on(backend.device(), {slices, size.y, row_length, 4});
     backend.run(FuseDepths{photos.on_device(), photos.count(), maps, row_length, size.y, lowest, quads_of(votes)},
                 slices * size.y, row_length);
-    at::Tensor grid = zeros_on(backend.device(), {size.z, size.y, size.x});
-    grid.slice(0, first, end)
-        .copy_(distances_from(votes.slice(2, 0, size.x), kind).narrow(0, first - lowest, end - first));
-    exchange.share_parts(grid);
-    return grid;
+    const auto whole = [&](const at::Tensor& slab) {
+        at::Tensor grid = zeros_on(backend.device(), {size.z, size.y, size.x});
+        grid.slice(0, first, end).copy_(slab.slice(0, first - lowest, end - lowest));
+        exchange.share_parts(grid);
+        return grid;
+    };
+    const at::Tensor inside = votes.slice(2, 0, size.x);
+    at::Tensor distances = whole(distances_from(inside, kind));
+    if (kind != SceneKind::indoor) return distances;
+    return with_walls_continued(distances, whole(inside.select(3, 1)), photos.views());
 }
 
 }  // namespace

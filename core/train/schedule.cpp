@@ -33,7 +33,7 @@ void suit_a_room(StepSettings& settings) {
     settings.loss.edge /= 6;
     settings.loss.shading /= 4;
     settings.patches.weight *= 2;
-    settings.priors.curvature *= 3;
+    settings.priors.curvature *= 2;
     settings.distance_rate /= 3;
 }
 
@@ -90,7 +90,7 @@ StepSettings settings_at(double progress, double sweeps, SceneKind kind) {
                                    .plain = 0.01F,
                                    .edge = 0.067F,
                                    .empty_bonus = 0.008F},
-                          .patches = {.weight = 0.05F, .reach = 0.4F, .tolerance = 0.3F},
+                          .patches = {.weight = 0.05F, .reach = 0.4F, .tolerance = 0.3F, .slack = 5},
                           .lumps = 1 - ramp(progress, level_starts[1], level_starts[2]),
                           .priors = {.eikonal = 0.005F, .curvature = 0.004F, .albedo = 0.003F},
                           .distance_rate = 0.3F * settling * (first ? ramp(sweeps, 6, 16) : ramp(sweeps, 0, 8)),

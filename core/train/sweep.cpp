@@ -40,7 +40,7 @@ at::Tensor survey(const Bricks& bricks, const PhotoSet& photos, Backend& backend
 
 SweepPlan::SweepPlan(const at::Tensor& findings, const PhotoSet& photos, const Bricks& bricks,
                      std::optional<float> ground)
-    : end_slot_(bricks.slots()) {
+    : depths_(findings.select(2, 3).contiguous()), end_slot_(bricks.slots()) {
     const at::Tensor all = findings.view({-1, 4});
     at::Tensor chosen = (all.select(1, 0) >= first_stored_slot).nonzero().flatten();
     if (chosen.numel() == 0) return;

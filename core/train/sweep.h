@@ -29,6 +29,9 @@ public:
     [[nodiscard]] std::vector<kernels::Section> stretch(double from, double to) const;
 
     [[nodiscard]] const kernels::Tile* tiles() const { return data_of<kernels::Tile>(tiles_); }
+    [[nodiscard]] kernels::TileDepths depths() const {
+        return {data_of<float>(depths_), static_cast<int>(depths_.size(1))};
+    }
     [[nodiscard]] bool empty() const { return slots_.empty(); }
 
     // The area that is seen, in voxels squared, with the ground counting less.
@@ -38,6 +41,7 @@ private:
     [[nodiscard]] int tile_at(int section, double fraction) const;
     [[nodiscard]] int slot_at(int section, double fraction) const;
 
+    at::Tensor depths_;
     at::Tensor tiles_;
     std::vector<int> slots_;  // of each tile
     int end_slot_ = 0;

@@ -142,6 +142,7 @@ void Trainer::descend(const StepSettings& settings, std::span<const Section> sec
                                       {quads_of(model_.backdrops)},
                                       plan_.tiles(),
                                       data_of<Source>(sources_),
+                                      plan_.depths(),
                                       settings.loss,
                                       settings.patches,
                                       settings.lumps,
