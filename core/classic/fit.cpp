@@ -64,8 +64,14 @@ public:
         const bool stays =
             wants_full_size(options_.settings) || (machine_.gpu && is_own(&Recipe::iterations) && !options_.seconds);
         int size = 0;
-        while (!stays && rays_at(size) < sizes[size].least_rays) ++size;
-        if (size > 0) scale_down(size);
+        std::string changes;
+        while (!stays && rays_at(size) < sizes[size].least_rays) changes = scale_down(++size);
+        if (size > 0) {
+            notes_.push_back(formatted(
+                "The published size does not suit this device and time, so it is scaled down: {}samples trained on a "
+                "ray {} to {}. --full-size keeps it.",
+                changes, asked_.trained_samples(), recipe_.trained_samples()));
+        }
         fit_memory();
         for (const Quality quality : {Quality::draft, Quality::standard, Quality::fine})
             recipe_.budgets[static_cast<int>(quality)] = rays_for(quality);
@@ -89,7 +95,7 @@ private:
                              : std::array{2e6, 2e7, 8e7})[static_cast<int>(quality)];
     }
 
-    // On a CPU, the user's own number of iterations does not make a size affordable.
+    // On a CPU, a size is affordable only for what it can train in a day.
     [[nodiscard]] double rays_at(int size) const {
         const double cores = machine_.ranks * (machine_.gpu ? cores_per_gpu : machine_.threads);
         const double per_second = cores / sizes[size].core_seconds_per_ray;
@@ -98,7 +104,8 @@ private:
         return std::min(rays_for(options_.quality), machine_.gpu ? HUGE_VAL : a_day * per_second);
     }
 
-    void scale_down(int size) {
+    // Returns the main changes, in words.
+    std::string scale_down(int size) {
         std::string changes;
         for (const auto& [field, name, smaller] : scaled) {
             if (is_own(field)) continue;
@@ -108,11 +115,10 @@ private:
         }
         recipe_.finest = std::max(recipe_.finest, recipe_.coarsest);
         recipe_.first_levels = (asked_.first_levels * recipe_.levels + asked_.levels - 1) / asked_.levels;
+        if (recipe_.first_levels != asked_.first_levels)
+            changes += formatted("first levels {} to {}, ", asked_.first_levels, recipe_.first_levels);
         if (!is_own(&Recipe::rays)) recipe_.rays = std::max(recipe_.rays, machine_.gpu ? 2048 : 32 * machine_.threads);
-        notes_.push_back(formatted(
-            "The published size does not suit this device and time, so it is scaled down: {}samples trained on a ray "
-            "{} to {}. --full-size keeps it.",
-            changes, asked_.trained_samples(), recipe_.trained_samples()));
+        return changes;
     }
 
     void fit_memory() {

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/error.h"
+#include "core/base/memory.h"
 #include "core/classic/render.h"
 #include "core/train/frame.h"
 
@@ -49,8 +51,11 @@ public:
 
     SurfaceField sample() {
         SurfaceField field{frame_.origin().as<float>(), frame_.voxel};
+        const std::size_t most_bricks = spare_memory() / (4 * sizeof(Brick));  // the list grows, and the mesh follows
         seed();
         while (!waiting_.empty()) {
+            if (known_.size() > most_bricks)
+                throw Error("There is too little free memory for the surface at this resolution: ask for a lower one.");
             const std::size_t count = std::min<std::size_t>(waiting_.size(), 1024);
             for (std::size_t k = 0; k < count; ++k, waiting_.pop_back()) field.bricks.push_back({waiting_.back()});
             const std::span<Brick> fresh = std::span(field.bricks).last(count);
@@ -76,14 +81,27 @@ private:
         return download<float>(in_parts(model_, phase_, points, at_a_time_, work) * (sphere_.radius / frame_.voxel));
     }
 
+    // The region may be far larger than the sphere, so only the bricks in both are tried.
     void seed() {
-        const Vec3i size = frame_.bricks;
-        for (int z = 0; z < size.z; ++z) {
-            std::vector<Vec3f> middles(size.x * size.y);
-            for (int k = 0; k < size.x * size.y; ++k) middles[k] = middle_of({k % size.x, k / size.x, z});
+        Vec3i low{}, high{};
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto brick_at = [&](double offset) {
+                const double place = (sphere_.centre[axis] + offset - frame_.origin()[axis]) / (side * frame_.voxel);
+                return static_cast<int>(std::clamp(place, 0.0, frame_.bricks[axis] - 1.0));
+            };
+            low[axis] = brick_at(-sphere_.radius);
+            high[axis] = brick_at(sphere_.radius);
+        }
+        for (int z = low.z; z <= high.z; ++z) {
+            std::vector<Vec3i> bricks;
+            for (int y = low.y; y <= high.y; ++y) {
+                for (int x = low.x; x <= high.x; ++x) bricks.push_back({x, y, z});
+            }
+            std::vector<Vec3f> middles(bricks.size());
+            std::ranges::transform(bricks, middles.begin(), [&](const Vec3i& brick) { return middle_of(brick); });
             const std::vector<float> distances = distances_at(middles);
-            for (int k = 0; k < size.x * size.y; ++k) {
-                if (std::abs(distances[k]) < 0.6F * side) want({k % size.x, k / size.x, z});
+            for (std::size_t k = 0; k < bricks.size(); ++k) {
+                if (std::abs(distances[k]) < 0.6F * side) want(bricks[k]);
             }
         }
     }

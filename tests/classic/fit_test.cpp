@@ -42,6 +42,9 @@ TEST(ClassicFit, ScalesDownWhatDoesNotFitAndSaysSo) {
     EXPECT_THAT(small.notes, Contains(HasSubstr("SDF width 256 to")));
     EXPECT_EQ(small.recipe.table_bits, 21) << "the user's own size stays";
 
+    const Recipe brief = fit_for(two_cores, {{"max_iter", "5000"}}, MethodKind::bakedangelo).recipe;
+    EXPECT_EQ(brief.levels, 8) << "a size is judged by the rays of its own batch";
+
     const Fit cramped = fit_for(two_cores, {{full_size_setting, "true"}});
     EXPECT_EQ(cramped.recipe.distance_width, 256);
     EXPECT_THAT(cramped.notes, Contains(HasSubstr("from 2^22 entries to 2^21")));
