@@ -6,28 +6,12 @@
 #include "core/base/thread_pool.h"
 #include "core/io/manifest.h"
 #include "core/io/pixels.h"
+#include "core/scene/scene_json.h"
 
 namespace gradina {
 
 namespace fs = std::filesystem;
 
-NLOHMANN_JSON_SERIALIZE_ENUM(SceneKind, {{SceneKind::object, "object"},
-                                         {SceneKind::indoor, "indoor"},
-                                         {SceneKind::outdoor, "outdoor"},
-                                         {SceneKind::turntable, "turntable"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Camera, lens, camera_from_world)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, name, camera)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, region_from_world, half_size)
-
-void to_json(Json& json, const TiePoint& point) {
-    json = {point.position, point.colour.r, point.colour.g, point.colour.b};
-}
-
-void from_json(const Json& json, TiePoint& point) {
-    point = {json.at(0).get<Vec3d>(), {json.at(1), json.at(2), json.at(3)}};
-}
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, kind, views, points, region)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Solution, scene, total_views, left_out, reprojection_error, coverage, thin, verdict)
 
 constexpr auto manifest_name = "solution.json";
@@ -40,7 +24,7 @@ bool is_solved(const fs::path& folder) {
 Solution load_solution(const fs::path& folder) {
     return read_manifest(folder / manifest_name, [&](const Json& json) {
         auto solution = json.get<Solution>();
-        if (json.contains("ground")) solution.scene.region.ground = json["ground"].get<double>();
+        solution.scene.region.ground = ground_in(json);
         if (solution.scene.views.empty()) throw_damaged(folder / manifest_name);
         return solution;
     });
