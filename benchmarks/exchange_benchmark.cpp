@@ -95,13 +95,14 @@ Timing time_steps(const Scene& scene, const TrainOptions& options, OpenRanks ran
     return mean;
 }
 
-// All levels are active, which is the worst case for the sparse exchange.
+// From the second step on all levels are active, as in the last five sixths of the published schedule.
 void time_link(const Scene& scene, const char* table_bits) {
     TrainOptions options{.rays_per_batch = 1024,
                          .method = MethodKind::neuralangelo,
                          .settings = {{full_size_setting, "true"},
                                       {"model.object.sdf.encoding.hashgrid.dict_size", table_bits},
-                                      {"model.object.sdf.encoding.coarse2fine.init_active_level", "16"}}};
+                                      {"optim.sched.warm_up_end", "0"},
+                                      {"model.object.sdf.encoding.coarse2fine.step", "1"}}};
     const Timing one = time_steps(scene, options, cpu_ranks(1, 1));
     const auto print = [&](const char* name, const Timing& timing) {
         std::printf("%-18s %8.2f %8.2f %10.2f %10.2f %8.1f\n", name, timing.seconds, one.seconds / timing.seconds,
