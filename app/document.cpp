@@ -18,13 +18,13 @@ Step furthest_step(const Snapshot& state) {
 
 }  // namespace
 
-Document::Document(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& inputs)
+Document::Document(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& inputs, Pace pace)
     : folder_(folder),
       job_({folder, choose_devices,
             [inputs](Settings& settings) {
                 if (settings.inputs.empty()) settings.inputs = inputs;
             },
-            true}),
+            true, std::move(pace)}),
       state_(job_.snapshot()) {}
 
 bool Document::refresh() {

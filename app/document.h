@@ -14,7 +14,7 @@ enum class Step { frames, cameras, framing, training, mesh };
 class Document {
 public:
     // `inputs` are taken if the project has none yet.
-    Document(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& inputs);
+    Document(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& inputs, Pace pace);
 
     // Takes the job's latest snapshot, which holds for the frame. Says whether it is a new one.
     bool refresh();

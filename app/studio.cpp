@@ -32,8 +32,9 @@ std::optional<fs::path> project_at(const fs::path& path) {
 
 }  // namespace
 
-Studio::Studio()
-    : preferences_(load_preferences()),
+Studio::Studio(Pace pace)
+    : pace_(std::move(pace)),
+      preferences_(load_preferences()),
       window_(preferences_),
       asked_machine_(std::async(std::launch::async, describe_machine)) {}
 
@@ -140,7 +141,7 @@ void Studio::begin_opening() {
     const std::optional<fs::path> project = project_at(paths.front());
     const fs::path folder = project ? *project : project_folder_for(paths);
     if (document_ && document_->folder() == folder) return;
-    opening_ = std::make_unique<Document>(folder, project ? std::vector<fs::path>{} : paths);
+    opening_ = std::make_unique<Document>(folder, project ? std::vector<fs::path>{} : paths, pace_);
     if (!project) opening_->run({});
 }
 

@@ -14,7 +14,7 @@ namespace gradina {
 
 class Studio {
 public:
-    Studio();
+    explicit Studio(Pace pace = {});
     ~Studio();
 
     // A project, or a capture, which is taken through every stage. The open project stays until this one has opened.
@@ -42,6 +42,7 @@ private:
     void draw();
     void draw_complaint();
 
+    Pace pace_;
     Preferences preferences_;
     Window window_;
     Shaders shaders_;

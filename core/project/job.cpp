@@ -35,7 +35,8 @@ public:
     Worker(const JobOptions& options, Board& board)
         : pipeline(options.folder, options.choose_devices, options.watched, board),
           board_(board),
-          watched_(options.watched) {}
+          watched_(options.watched),
+          pace_(options.pace) {}
 
     void edit(const Settings& settings, const std::stop_token& stop) {
         if (watched_) recall_stop_ = stop;
@@ -48,7 +49,7 @@ public:
         if (plan.outputs) pipeline.aim_at(*plan.outputs);
         if (plan.first <= Stage::train && Stage::train <= plan.last) pipeline.check_devices();
         plan_ = plan;
-        progress_ = board_.progress(stop);
+        progress_ = paced(board_.progress(stop));
         recall_stop_.reset();
         show(Stage::import, "Opening");
     }
@@ -77,6 +78,16 @@ public:
     Pipeline pipeline;
 
 private:
+    [[nodiscard]] Progress paced(const Progress& progress) const {
+        if (!pace_) return progress;
+        return {progress.stop_token(),
+                [this, progress](double fraction, std::string_view activity) {
+                    progress.report(fraction, activity);
+                    pace_(*running_, fraction, progress.stop_token());
+                },
+                [progress](std::string_view sentence) { progress.note(sentence); }};
+    }
+
     void recall_all(const Progress& progress) {
         for (const Stage stage : stages) {
             if (!pipeline.recall(stage, progress)) return;
@@ -115,6 +126,7 @@ private:
 
     Board& board_;
     bool watched_;
+    Pace pace_;
     std::optional<Plan> plan_;
     std::optional<Stage> running_;
     Progress progress_;

@@ -24,11 +24,15 @@ struct Plan {
     std::optional<Outputs> outputs;
 };
 
+// Called on the job's threads after each report of progress. The work waits for it, so it can hold a stage still.
+using Pace = std::function<void(Stage stage, double fraction, const std::stop_token& stop)>;
+
 struct JobOptions {
     std::filesystem::path folder;
     ChooseDevices choose_devices;
     std::function<void(Settings&)> amend;  // applied to the saved settings on opening
     bool watched = false;                  // loads earlier work unasked, and makes previews
+    Pace pace;
 };
 
 class Job {

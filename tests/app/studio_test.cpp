@@ -43,7 +43,7 @@ protected:
         fs::create_directory(home / "gradina");
         write_record(home / "gradina/studio.json",
                      Preferences{.window_width = screen_width, .window_height = screen_height, .dock_height = 170});
-        robot.emplace();
+        robot.emplace(std::bind_front(&StudioTest::hold, this));
     }
 
     void snap(const char* name) {
@@ -54,13 +54,25 @@ protected:
     // Clear of the toolbar, the axes and the captions.
     Image look_at_subject() { return robot->look({robot->find("Viewport").centre() - ImVec2{80, 80}, {160, 160}}); }
 
-    void cancel_and_go_on(Stage stage, const char* button) {
-        robot->wait_until(
-            "the stage", [&] { return robot->state().running == stage && robot->state().fraction > 0; }, 300);
+    // A stage may be over sooner than a click, so it is held part-way until it is stopped.
+    void hold(Stage stage, double fraction, const std::stop_token& stop) const {
+        while (stage == held.load() && fraction > 0 && !stop.stop_requested())
+            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+
+    void wait_for_hold() {
+        const auto is_held = [&](const Snapshot& now) {
+            return *now.settings == robot->document().draft && now.running == held.load() && now.fraction > 0;
+        };
+        robot->wait_until("the stage", [&] { return is_held(robot->state()); }, 300);
+    }
+
+    void cancel_and_go_on(const char* button, std::optional<Stage> next) {
+        wait_for_hold();
         robot->click(button);
         robot->wait_for_rest();
-        ASSERT_EQ(robot->studio.complaint(), "");
-        ASSERT_FALSE(robot->document().done(stage));
+        EXPECT_EQ(robot->studio.complaint(), "");
+        EXPECT_FALSE(robot->document().done(*held.exchange(next)));
         robot->press({"space"});
     }
 
@@ -101,22 +113,25 @@ protected:
 
     static inline std::unique_ptr<VirtualScreen> screen;
     TempFolder home;
+    std::atomic<std::optional<Stage>> held;
     std::optional<Robot> robot;
 };
 
 TEST_F(StudioTest, TakesTheSampleFromOneClickToAFileThoughEveryStageIsCancelled) {
     snap("start");
+    held = Stage::import;
     robot->click("Try the sample");
     robot->wait_until("the project", [&] { return robot->has_project(); });
+    wait_for_hold();
     robot->document().draft.importing.frames = 50;  // this and the small maps keep the test short
     robot->document().draft.training.seconds = 3600;
     robot->document().draft.exporting.texture_size = 1024;
-    cancel_and_go_on(Stage::import, "Cancel");
-    cancel_and_go_on(Stage::solve, "Cancel");
+    cancel_and_go_on("Cancel", Stage::solve);
+    cancel_and_go_on("Cancel", Stage::train);
     snap("solving");
-    cancel_and_go_on(Stage::train, "Pause");
+    cancel_and_go_on("Pause", Stage::mesh);
     robot->document().draft.training.seconds = robot->state().totals.seconds + 4;  // the run is refitted
-    cancel_and_go_on(Stage::mesh, "Cancel");
+    cancel_and_go_on("Cancel", std::nullopt);
     robot->wait_for_rest();
     ASSERT_EQ(robot->document().step(), Step::mesh) << robot->studio.complaint();
     snap("export");

@@ -24,7 +24,7 @@ double seconds_waited_for_core() {
 
 }  // namespace
 
-Robot::Robot() : display_(XOpenDisplay(nullptr)) {
+Robot::Robot(Pace pace) : studio(std::move(pace)), display_(XOpenDisplay(nullptr)) {
     XAutoRepeatOff(display_);
     glfwSetWindowPos(studio.window().handle(), 0, 0);
     settle();

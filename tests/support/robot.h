@@ -16,7 +16,7 @@ namespace gradina {
 // Each call throws if what it waits for does not come, or on any OpenGL error.
 class Robot {
 public:
-    Robot();
+    explicit Robot(Pace pace = {});
     Robot(const Robot&) = delete;
     Robot& operator=(const Robot&) = delete;
     ~Robot();
