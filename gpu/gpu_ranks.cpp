@@ -152,7 +152,7 @@ std::vector<std::string> list_gpus() {
 }
 
 OpenRanks gpu_ranks(const std::vector<int>& devices) {
-    OpenRanks result;
+    OpenRanks result{.first_gpu = devices.front()};
     std::vector<std::string> links;
     for (const int device : devices) {
         result.names.push_back(formatted("GPU {}", device));
@@ -173,7 +173,7 @@ OpenRanks gpu_ranks(const std::vector<int>& devices) {
 }
 
 OpenRanks gpu_ranks(Processes& processes, int device) {
-    OpenRanks result{.link = [](int, int) { return "NCCL"; }, .processes = &processes};
+    OpenRanks result{.link = [](int, int) { return "NCCL"; }, .processes = &processes, .first_gpu = device};
     for (int rank = 0; rank < processes.size(); ++rank) result.names.push_back(formatted("GPU rank {}", rank));
     result.open = [&processes, device](const std::vector<int>& /*chosen*/) {
         std::vector<Rank> own;

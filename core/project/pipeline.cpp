@@ -46,6 +46,17 @@ auto complete(Work& work, const Make& make) {
     }
 }
 
+// A project from a machine with other GPUs can still be solved, seen and exported. Training checks the devices first.
+ChooseDevices these_or_any(const ChooseDevices& choose) {
+    return [choose](std::string_view choice) {
+        try {
+            return choose(choice);
+        } catch (const Error&) {
+            return choose("auto");
+        }
+    };
+}
+
 bool same_file(const fs::path& a, const fs::path& b) {
     std::error_code ignored;
     return fs::equivalent(a, b, ignored);
@@ -180,15 +191,7 @@ void Pipeline::recall_training() {
     });
     if (!found) return;
     found->settings = settings();
-    // A project from a machine with other GPUs can still be seen and exported. Training checks the devices first.
-    const auto these_or_any = [choose = choose_devices_](std::string_view choice) {
-        try {
-            return choose(choice);
-        } catch (const Error&) {
-            return choose("auto");
-        }
-    };
-    auto run = std::make_unique<TrainingRun>(*found, scene_to_train(), these_or_any, board_);
+    auto run = std::make_unique<TrainingRun>(*found, scene_to_train(), these_or_any(choose_devices_), board_);
     if (run->restore()) run_ = std::move(run);
 }
 
@@ -212,9 +215,10 @@ void Pipeline::import(const Progress& progress) {
 }
 
 void Pipeline::solve(const Progress& progress) {
+    const std::optional<int> gpu = these_or_any(choose_devices_)(settings().devices).first_gpu;
     Work work = begin_work(import_work_->folder, Stage::solve, settings());
     Solution solution =
-        complete(work, [&] { return solve_capture(*capture_, work.result(), settings().solving, progress); });
+        complete(work, [&] { return solve_capture(*capture_, work.result(), settings().solving, progress, gpu); });
     hold(std::move(work), std::move(solution));
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/io/capture.h"
+#include "core/solve/nearest.h"
 
 namespace cv {
 class Mat;
@@ -17,6 +18,7 @@ class Backdrop;
 // Its readers may be called from any thread. The capture must outlive it.
 struct Footage {
     const Capture& capture;
+    FindNearest find = find_nearest;                         // among their features
     std::vector<int> chosen;                                 // indices into the capture's frames
     std::vector<std::shared_ptr<const Backdrop>> backdrops;  // for each lens; null unless it shot a turntable
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <complex>
 
-#include "core/solve/nearest.h"
-
 namespace gradina {
 namespace {
 
@@ -20,12 +18,12 @@ struct Match {
     int support = 0;
 };
 
-std::vector<Match> nearest_matches(const Features& a, const Features& b) {
+std::vector<Match> nearest_matches(const Features& a, const Features& b, const FindNearest& find) {
     constexpr float loosest_ratio = 0.95F;
     const auto position = [](const Features& in, int i) {
         return Complex(in.pixels[i].x / in.unit, in.pixels[i].y / in.unit);
     };
-    const std::vector<Nearest> nearest = find_nearest(a.descriptors, b.descriptors);
+    const std::vector<Nearest> nearest = find(a.descriptors, b.descriptors);
     std::vector<Match> matches;
     for (std::size_t i = 0; i < nearest.size(); ++i) {
         const float ratio = std::sqrt((nearest[i].distance + 1) / (nearest[i].runner_up + 1));
@@ -66,8 +64,8 @@ void count_support(std::vector<Match>& matches) {
 
 }  // namespace
 
-std::vector<std::pair<int, int>> likely_matches(const Features& a, const Features& b) {
-    std::vector<Match> matches = nearest_matches(a, b);
+std::vector<std::pair<int, int>> likely_matches(const Features& a, const Features& b, const FindNearest& find) {
+    std::vector<Match> matches = nearest_matches(a, b, find);
     keep_one_per_position(matches, a, b);
     count_support(matches);
     std::ranges::stable_sort(matches, {}, &Match::ratio);

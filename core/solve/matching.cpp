@@ -27,6 +27,27 @@ std::array<std::vector<cv::Point2f>, 2> positions(const std::vector<Features>& f
     return result;
 }
 
+// No matches if too few agree.
+FramePair match_pair(const std::vector<Features>& features, int a, int b, const FindNearest& find) {
+    if (std::min(features[a].pixels.size(), features[b].pixels.size()) < least_matches) return {a, b};
+    const FramePair likely{a, b, likely_matches(features[a], features[b], find)};
+    if (likely.matches.size() < least_matches) return {a, b};
+    const auto [from, to] = positions(features, likely);
+    std::vector<uchar> agrees;
+    try {
+        if (cv::findFundamentalMat(from, to, cv::USAC_PROSAC, 1.5, 0.999, 800, agrees).empty()) return {a, b};
+    } catch (const cv::Exception&) {
+        return {a, b};  // USAC asserts when a degenerate pair leaves it no model
+    }
+    FramePair pair{a, b};
+    for (std::size_t i = 0; i < agrees.size(); ++i) {
+        (agrees[i] != 0 ? pair.matches : pair.rejected).push_back(likely.matches[i]);
+    }
+    // Few matches, and most of them wrong, are the mark of two sides that only look alike.
+    const std::size_t needed = std::clamp<std::size_t>(likely.matches.size() / 2, least_matches, 100);
+    return pair.matches.size() < needed ? FramePair{a, b} : pair;
+}
+
 class MatchGraph {
 public:
     explicit MatchGraph(const std::vector<Features>& features) : features_(features), neighbours_(features.size()) {}
@@ -50,10 +71,10 @@ public:
         }
     }
 
-    void match_proposed(const Progress& progress) {
+    void match_proposed(const FindNearest& find, const Progress& progress) {
         std::atomic<int> done = 0;
         parallel_for(static_cast<int>(waiting_.size()), [&](int i) {
-            waiting_[i] = match_pair(features_, waiting_[i].a, waiting_[i].b);
+            waiting_[i] = match_pair(features_, waiting_[i].a, waiting_[i].b, find);
             progress.advance(++done / static_cast<double>(waiting_.size()), "Matching frames");
         });
         for (FramePair& pair : std::exchange(waiting_, {})) {
@@ -78,27 +99,8 @@ private:
 
 }  // namespace
 
-FramePair match_pair(const std::vector<Features>& features, int a, int b) {
-    if (std::min(features[a].pixels.size(), features[b].pixels.size()) < least_matches) return {a, b};
-    const FramePair likely{a, b, likely_matches(features[a], features[b])};
-    if (likely.matches.size() < least_matches) return {a, b};
-    const auto [from, to] = positions(features, likely);
-    std::vector<uchar> agrees;
-    try {
-        if (cv::findFundamentalMat(from, to, cv::USAC_PROSAC, 1.5, 0.999, 800, agrees).empty()) return {a, b};
-    } catch (const cv::Exception&) {
-        return {a, b};  // USAC asserts when a degenerate pair leaves it no model
-    }
-    FramePair pair{a, b};
-    for (std::size_t i = 0; i < agrees.size(); ++i) {
-        (agrees[i] != 0 ? pair.matches : pair.rejected).push_back(likely.matches[i]);
-    }
-    // Few matches, and most of them wrong, are the mark of two sides that only look alike.
-    const std::size_t needed = std::clamp<std::size_t>(likely.matches.size() / 2, least_matches, 100);
-    return pair.matches.size() < needed ? FramePair{a, b} : pair;
-}
-
-std::vector<FramePair> match_frames(const std::vector<Features>& features, int partners, const Progress& progress) {
+std::vector<FramePair> match_frames(const std::vector<Features>& features, int partners, const FindNearest& find,
+                                    const Progress& progress) {
     const auto count = static_cast<int>(features.size());
     const std::vector<std::vector<int>> alike = rank_by_likeness(features, progress.part(0, 0.15));
     MatchGraph graph(features);
@@ -111,10 +113,10 @@ std::vector<FramePair> match_frames(const std::vector<Features>& features, int p
             if (near-- > 0 || (std::abs(other - frame) > 2 * partners && distant-- > 0)) graph.propose(frame, other);
         }
     }
-    graph.match_proposed(progress.part(0.15, 0.8));
+    graph.match_proposed(find, progress.part(0.15, 0.8));
     for (const double start : {0.8, 0.9}) {
         for (int frame = 0; frame < count; ++frame) graph.propose_partners_of_partners(frame, partners);
-        graph.match_proposed(progress.part(start, start + 0.1));
+        graph.match_proposed(find, progress.part(start, start + 0.1));
     }
     return graph.take_pairs();
 }

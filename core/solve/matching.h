@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/base/progress.h"
-#include "core/solve/features.h"
+#include "core/solve/nearest.h"
 
 namespace gradina {
 
@@ -17,12 +17,10 @@ struct FramePair {
     std::vector<std::pair<int, int>> rejected;  // likely matches that do not agree
 };
 
-// No matches if too few agree.
-FramePair match_pair(const std::vector<Features>& features, int a, int b);
-
 // Tries each frame with the next ones in order, with the `partners` that look most like it, and, while it has few
 // matches, with its partners' partners. Returns the pairs that match, the best first.
-std::vector<FramePair> match_frames(const std::vector<Features>& features, int partners, const Progress& progress);
+std::vector<FramePair> match_frames(const std::vector<Features>& features, int partners, const FindNearest& find,
+                                    const Progress& progress);
 
 // Whether a homography explains nearly all of the matches, as it does when the camera only turns.
 bool lacks_parallax(const std::vector<Features>& features, const FramePair& pair);

@@ -42,7 +42,7 @@ Evidence gather_evidence(const Footage& footage, const Effort& effort, const Pro
         evidence.features[i] = detect_features(colour, footage.levels(i, colour), effort.features);
         progress.advance(0.6 * ++done / footage.size(), "Finding features");
     });
-    evidence.pairs = match_frames(evidence.features, effort.partners, progress.part(0.6, 1));
+    evidence.pairs = match_frames(evidence.features, effort.partners, footage.find, progress.part(0.6, 1));
     evidence.tracks = join_tracks(evidence.features, evidence.pairs);
     evidence.unit = median(measured(evidence.features, &Features::unit));
     return evidence;

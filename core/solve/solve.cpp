@@ -94,10 +94,11 @@ void write_views(const Footage& footage, const Bundle& bundle, const std::vector
 }  // namespace
 
 Solution solve_capture(const Capture& capture, const fs::path& folder, const SolveOptions& options,
-                       const Progress& progress) {
+                       const Progress& progress, std::optional<int> gpu) {
     cv::setNumThreads(1);  // the loops here are over whole pictures
     Solution solution;
     Footage footage = choose_footage(capture, options, solution.left_out);
+    if (gpu) footage.find = std::bind_front(find_nearest_on, formatted("cuda:{}", *gpu));
     DraftFolder draft(folder);
     draft.require_space(footage.size() * bytes_per_frame);
     std::optional<SceneKind> kind = options.kind;

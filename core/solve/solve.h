@@ -21,8 +21,8 @@ struct SolveOptions {
 };
 
 // `folder` is replaced once all is written. A solve too poor to train on throws an Error that says what to reshoot.
-// The verdict is also sent to `progress` as a note.
+// The verdict is also sent to `progress` as a note. Features are matched on `gpu`, if one is given, to the same result.
 Solution solve_capture(const Capture& capture, const std::filesystem::path& folder, const SolveOptions& options,
-                       const Progress& progress);
+                       const Progress& progress, std::optional<int> gpu = {});
 
 }  // namespace gradina

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <numeric>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,7 @@ struct OpenRanks {
     Processes* processes = nullptr;    // if the ranks are processes
     std::string choice;                // what the other processes need to choose the same devices
     double patience_seconds = 8;       // a rank that keeps the others waiting this long is given up
+    std::optional<int> first_gpu;      // its number, for work that needs only one
 
     [[nodiscard]] std::vector<int> all() const {
         std::vector<int> places(names.size());

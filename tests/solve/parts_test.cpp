@@ -42,14 +42,14 @@ struct Arc {
     Evidence evidence;
 };
 
-TEST(Nearest, AgreesWithAPlainSearch) {
+void expect_a_plain_search(const FindNearest& find) {
     std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): repeatable
     for (const int count : {2, 7, 45, 100}) {
         std::vector<Descriptor> queries(count), candidates(count + 3);
         for (auto* list : {&queries, &candidates}) {
             for (Descriptor& descriptor : *list) std::ranges::generate(descriptor, [&] { return random() % 90; });
         }
-        const std::vector<Nearest> found = find_nearest(queries, candidates);
+        const std::vector<Nearest> found = find(queries, candidates);
         for (int q = 0; q < count; ++q) {
             std::vector<std::pair<float, int>> ranked;
             for (const Descriptor& other : candidates) {
@@ -63,6 +63,10 @@ TEST(Nearest, AgreesWithAPlainSearch) {
         }
     }
 }
+
+TEST(Nearest, AgreesWithAPlainSearch) { expect_a_plain_search(find_nearest); }
+
+TEST(Nearest, AgreesWithAPlainSearchThroughLibTorch) { expect_a_plain_search(std::bind_front(find_nearest_on, "cpu")); }
 
 TEST(Tracks, AMatchThatWouldJoinTwoFeaturesOfOneFrameIsDropped) {
     Arc arc;
