@@ -6,20 +6,9 @@
 #include <ctime>
 #include <utility>
 
-#include "core/base/stopwatch.h"
+#include "core/base/spin.h"
 
 namespace gradina {
-namespace {
-
-// Waking a sleeping thread costs as much as a short loop, and a training step runs several back to back.
-template <class Done>
-void spin_briefly(const Done& done) {
-    constexpr double patience_seconds = 2e-3;
-    const Stopwatch waited;
-    while (!done() && waited.seconds() < patience_seconds) std::this_thread::yield();
-}
-
-}  // namespace
 
 int core_count() {
     cpu_set_t allowed;

@@ -1,4 +1,4 @@
-gradina_layer(classic PUBLIC gradina_train PRIVATE gradina_kernels gradina_torch ${CMAKE_DL_LIBS})
+gradina_layer(classic PUBLIC gradina_train PRIVATE gradina_kernels gradina_torch)
 
 # All but the kernels' loops only hands work to LibTorch.
 target_compile_options(gradina_classic PRIVATE -O1)

@@ -1,26 +1,11 @@
 #include "core/classic/device.h"
 
-#include <ATen/Parallel.h>
 #include <ATen/ops/empty.h>
-#include <dlfcn.h>
 
 #include "core/base/memory.h"
+#include "core/train/operator_threads.h"
 
 namespace gradina::classic {
-namespace {
-
-// OpenMP's setting is the thread's own, while at::set_num_threads would change every later thread's. It is looked up
-// because LibTorch brings its own OpenMP.
-void set_own_threads(int count) {
-    static const auto set = reinterpret_cast<void (*)(int)>(dlsym(RTLD_DEFAULT, "omp_set_num_threads"));
-    if (set != nullptr) set(count);
-}
-
-}  // namespace
-
-OneThread::OneThread() : before_(at::get_num_threads()) { set_own_threads(1); }
-
-OneThread::~OneThread() { set_own_threads(before_); }
 
 double Device::free_memory() const {
     if (!is_gpu()) return static_cast<double>(spare_memory());
@@ -31,7 +16,7 @@ double Device::free_memory() const {
 
 void Device::share_out(int count, const std::function<void(int index)>& body) const {
     backend_->share_out(count, [&](int index) {
-        const OneThread alone;
+        const OperatorThreads alone(1);
         body(index);
     });
 }

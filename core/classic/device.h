@@ -34,16 +34,4 @@ private:
     Launcher* gpu_;
 };
 
-// While it lives, the operators that this thread calls use no other. Ranks would otherwise fight for the cores.
-class OneThread {
-public:
-    OneThread();
-    OneThread(const OneThread&) = delete;
-    OneThread& operator=(const OneThread&) = delete;
-    ~OneThread();
-
-private:
-    int before_;
-};
-
 }  // namespace gradina::classic

@@ -12,6 +12,7 @@
 #include "core/classic/learner.h"
 #include "core/train/checkpoint_file.h"
 #include "core/train/held_out.h"
+#include "core/train/operator_threads.h"
 #include "core/train/orders.h"
 
 namespace gradina {
@@ -46,7 +47,7 @@ public:
     [[nodiscard]] const Rank& rank() const override { return rank_; }
 
     void carry_out(const Order& order, const Progress& progress, Report& report) override {
-        const OneThread alone;
+        const OperatorThreads alone(1);
         if (order.task == Task::start) progress.advance(0, "Making the hash grid");
         if (order.task == Task::start || order.task == Task::resume) take_over(order);
         if (order.task == Task::restore) take_over(order.tensors.empty() ? reopening(order.checkpoint).second : order);

@@ -5,15 +5,14 @@
 
 namespace gradina::kernels {
 
-// The weights of the three terms.
 struct PriorSettings {
-    float eikonal;
+    float eikonal;  // the weights of the three terms
     float curvature;
     float albedo;
+    float crease = 0.3F;  // curvature above this, per voxel, is an edge and costs no more than linearly
 };
 
 constexpr float smoothed_band = 2;     // in voxels each side of the surface
-constexpr float crease = 0.3F;         // curvature above this, per voxel, is an edge and costs no more than linearly
 constexpr float albedo_noise = 1e-4F;  // squared steps of albedo below this are smoothed, and larger ones kept
 
 template <class S>
@@ -42,7 +41,7 @@ struct RegulariseOf {
             const F nearness = select(near, 1.0F - square(here.w * (1 / smoothed_band)), 0.0F);
             const F bend =
                 values[0].w + values[1].w + values[2].w + values[3].w + values[4].w + values[5].w - here.w * 6.0F;
-            const F by_bend = bend / sqrt(square(bend * (1 / crease)) + 1.0F) * nearness * settings.curvature;
+            const F by_bend = bend / sqrt(square(bend * (1 / settings.crease)) + 1.0F) * nearness * settings.curvature;
             GRADINA_UNROLL
             for (int k = 0; k < 6; ++k) {
                 const Vec3<F> step = values[k].xyz() - here.xyz();

@@ -99,7 +99,7 @@ public:
 private:
     [[nodiscard]] const TrainedModel& model() const { return trainer_.model(); }
     [[nodiscard]] Backend& backend() const { return *rank().backend; }
-    static kernels::LossSettings look(double progress) { return settings_at(progress, 0).loss; }
+    static kernels::LossSettings look(double progress) { return settings_at({progress}).loss; }
 
     [[nodiscard]] double voxel_of(int level, const Course& course) const {
         return voxel_at(level, first_voxel_, course.budget.finest_voxel);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/math/lanes.h"
+#include "core/kernels/train_rays.h"
 
 namespace gradina {
 
@@ -27,7 +27,7 @@ std::vector<int> Division::draws(int rays_per_batch) const {
     };
     std::vector<int> result(ends.size() - 1);
     for (std::size_t k = 0; k < result.size(); ++k)
-        result[k] = std::max(1, warps_before(k + 1) - warps_before(k)) * (lanes::warp / lanes::bundle);
+        result[k] = std::max(1, warps_before(k + 1) - warps_before(k)) * kernels::tiles_per_warp;
     return result;
 }
 

@@ -19,6 +19,7 @@ struct StepOrder {
     int accumulation = 1;    // batches to a step
     double border_bytes_per_ray = most_border_bytes_per_ray;
     std::vector<double> shares;  // any other number of them than there are ranks leaves the shares as they are
+    double run_rays = 0;         // that the whole run is planned to take
 };
 
 // One rank's costs of exchanging, since it was last asked.

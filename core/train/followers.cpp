@@ -83,7 +83,7 @@ bool relay_order(Processes& processes, Order& order) {
     processes.patience_seconds = 0;
     const bool given = relay_message(processes, [&](Message& message) {
         message.carry(order.task, order.frame, checkpoint, step.progress, step.rays_per_batch, step.accumulation,
-                      step.border_bytes_per_ray, step.shares, order.exchange, order.recipe);
+                      step.border_bytes_per_ray, step.shares, step.run_rays, order.exchange, order.recipe);
     });
     order.checkpoint = checkpoint;
     processes.patience_seconds = order.task == Task::step ? step_patience_seconds : patience_between_steps;

@@ -41,9 +41,10 @@ void Governor::start_afresh() {
     tuner_.forget();
 }
 
-Order Governor::order_for(double progress) {
+Order Governor::order_for(double progress, double run_rays) {
     follow_crew();
     order_.progress = progress;
+    order_.run_rays = run_rays;
     if (const BatchRange batches = crew_.first().batches(); batches.fixed)
         order_.rays_per_batch = asked_rays_.value_or(batches.least);
     return {.task = Task::step, .step = order_, .exchange = exchange_};

@@ -16,7 +16,7 @@ public:
     void set_batch(std::optional<int> rays, int accumulation);
     void set_exchange(GradientExchange exchange);
 
-    Order order_for(double progress);
+    Order order_for(double progress, double run_rays);
 
     // May change the crew's ranks.
     void observe(const Iteration& iteration);

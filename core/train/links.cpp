@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "core/base/error.h"
+#include "core/base/spin.h"
 #include "core/base/stopwatch.h"
 #include "core/train/rank.h"
 #include "core/train/tensors.h"
@@ -46,6 +47,7 @@ private:
         const int hops = transfer.sum.empty() ? 1 : 2 * (size() - 1);
         const double seconds = hops * limit_.hop_seconds + bytes / limit_.bytes_per_second;
         const double unlimited = inner_->finish();
+        spin_briefly([&] { return since_post_.seconds() >= seconds; });  // as a wait for a real link does
         std::this_thread::sleep_for(std::chrono::duration<double>(seconds - since_post_.seconds()));
         return std::max(seconds, unlimited);
     }

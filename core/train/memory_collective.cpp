@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cassert>
 #include <condition_variable>
 #include <mutex>
 
 #include "core/base/error.h"
+#include "core/base/spin.h"
 #include "core/base/stopwatch.h"
 #include "core/train/collective.h"
 
@@ -29,12 +31,14 @@ public:
     void announce(int rank) {
         const std::scoped_lock lock(mutex_);
         ++posted_[rank];
+        complete_ = std::ranges::min(posted_);
         changed_.notify_all();
     }
 
     void wait_for_all(std::size_t round) {
+        spin_briefly([&] { return complete_ > round; });
         std::unique_lock lock(mutex_);
-        changed_.wait(lock, [&] { return closed_ || std::ranges::min(posted_) > round; });
+        changed_.wait(lock, [&] { return closed_ || complete_ > round; });
         if (closed_) throw Cancelled();
     }
 
@@ -49,6 +53,7 @@ private:
     std::mutex mutex_;
     std::condition_variable changed_;
     std::vector<std::size_t> posted_;
+    std::atomic<std::size_t> complete_ = 0;  // the rounds that all have posted
     bool closed_ = false;
 };
 

@@ -4,6 +4,7 @@
 
 #include "core/base/stopwatch.h"
 #include "core/train/links.h"
+#include "core/train/operator_threads.h"
 
 namespace gradina {
 
@@ -12,6 +13,7 @@ Order Method::level_order(const Course& /*course*/) const { return {}; }
 Report Member::carry_out(const Order& order, const Progress& progress) {
     const Stopwatch watch;
     Backend& backend = *method->rank().backend;
+    const OperatorThreads own(backend.threads());
     Report report;
     if (order.task == Task::measure_links) {
         links = measure_links(method->rank());

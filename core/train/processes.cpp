@@ -4,6 +4,7 @@
 #include <cstring>
 #include <thread>
 
+#include "core/base/spin.h"
 #include "core/base/stopwatch.h"
 
 namespace gradina {
@@ -14,12 +15,8 @@ void await_transfer(Processes& processes) {
     constexpr double spin_seconds = 0.02;
     constexpr std::chrono::microseconds nap(500);
     const double most_naps = std::chrono::duration<double>(processes.patience_seconds) / nap;
-    const Stopwatch waited;
+    spin_briefly([&] { return processes.done(); }, spin_seconds);
     for (double naps = 0; !processes.done();) {
-        if (waited.seconds() < spin_seconds) {
-            std::this_thread::yield();
-            continue;
-        }
         std::this_thread::sleep_for(nap);
         if (most_naps > 0 && ++naps > most_naps) {
             std::fputs("A process has stopped answering. The same command goes on from the last save.\n", stderr);

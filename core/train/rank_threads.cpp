@@ -1,11 +1,13 @@
 #include "core/train/rank_threads.h"
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
 
 #include "core/base/error.h"
+#include "core/base/spin.h"
 #include "core/base/thread_pool.h"
 
 namespace gradina {
@@ -14,6 +16,7 @@ namespace {
 // Time is counted in ticks that the watchdog has itself sat through, so a suspended program loses no rank.
 constexpr std::chrono::milliseconds watchdog_tick(50);
 constexpr double least_run_seconds = 1e-3;  // of processor time in a tick; a sleeping thread may wake for less
+constexpr double seconds_between_steps = 5e-3;
 
 // Outside steps the links may be new, and setting them up can take NCCL a while.
 constexpr int patience_with_new_links = 4;
@@ -42,6 +45,7 @@ struct RankThreads::Room {
     std::condition_variable ordered;
     std::condition_variable reported;
     std::exception_ptr first_failure;  // the later ones are only ranks being called off
+    std::atomic<unsigned> orders_given = 0;
     bool closed = false;
 };
 
@@ -63,7 +67,11 @@ struct RankThreads::Seat {
             if (!room.first_failure) room.first_failure = thrown;
             if (thrown) collective().abort();
             order.reset();
+            const unsigned served = room.orders_given;
+            lock.unlock();
             room.reported.notify_one();
+            spin_briefly([&] { return room.orders_given != served; }, seconds_between_steps);
+            lock.lock();
         }
     }
 
@@ -149,6 +157,7 @@ std::vector<Report> RankThreads::run(const Order& order, const Progress& progres
             seat->progress = seat == seats_.front() ? progress : Progress();
             seat->quiet_ticks = 0;
         }
+        ++room_->orders_given;
     }
     room_->ordered.notify_all();
     if (auto lost = watch(order.task == Task::step ? 1 : patience_with_new_links); !lost.empty())

@@ -42,6 +42,7 @@ std::string row_for(const TimedRun& run, const TimedRun& first) {
 }
 
 // The start and the upkeep have a serial part and a divided one, which the runs on one rank and on all tell apart.
+// The speed of computing is that of the run on one rank, so the run on all is a check of the model.
 void report_model(const TimedRun& run, const TimedRun& first, std::ostream& out) {
     const auto fixed_seconds = [](const TimedRun& of) {
         return of.start_seconds + CostModel::fitted(of.tally, {}).upkeep_per_ray * static_cast<double>(of.totals.rays);
@@ -52,6 +53,8 @@ void report_model(const TimedRun& run, const TimedRun& first, std::ostream& out)
     const double serial = fixed_seconds(run) - divided / measured;
     CostModel model = CostModel::fitted(run.tally, run.performance.links);
     model.upkeep_per_ray = 0;
+    const double alone = first.tally.speeds().front() / model.speeds.front();
+    for (double& speed : model.speeds) speed *= alone;
     const auto seconds = [&](int ranks, double rays) {
         return serial + divided / ranks + static_cast<double>(run.totals.rays) / model.rays_per_second(ranks, rays);
     };

@@ -33,8 +33,20 @@ void suit_a_room(StepSettings& settings) {
     settings.loss.edge /= 6;
     settings.loss.shading /= 4;
     settings.patches.weight *= 2;
-    settings.priors.curvature *= 2;
+    settings.priors.curvature *= 8;  // flat walls, but no more force on their corners
+    settings.priors.crease /= 8;
     settings.distance_rate /= 3;
+}
+
+// A longer run takes shorter steps, and goes no further. Going further lets the priors wear down what few views see,
+// and lets the cameras drift to explain highlights.
+void limit_travel(StepSettings& settings, const RunPoint& point, SceneKind kind) {
+    constexpr double full_rate_rays = 20e6;
+    const double full_rate_sweeps = kind == SceneKind::indoor ? 50 : 120;
+    const int level = level_at(point.progress);
+    const double sweeps = point.run_rays * (level_starts[level + 1] - level_starts[level]) / point.sweep_rays;
+    settings.distance_rate *= static_cast<float>(full_rate_sweeps / std::max(sweeps, full_rate_sweeps));
+    settings.camera_rate *= static_cast<float>(full_rate_rays / std::max(point.run_rays, full_rate_rays));
 }
 
 }  // namespace
@@ -73,7 +85,9 @@ double voxel_at(int level, double coarsest, double finest) {
     return coarsest * std::pow(finest / coarsest, static_cast<double>(level) / (level_count - 1));
 }
 
-StepSettings settings_at(double progress, double sweeps, SceneKind kind) {
+StepSettings settings_at(const RunPoint& point, SceneKind kind) {
+    const double progress = point.progress;
+    const double sweeps = point.sweeps;
     const int level = level_at(progress);
     const float within = ramp(progress, level_starts[level], level_starts[level + 1]);
     const bool first = level == 0;
@@ -99,6 +113,7 @@ StepSettings settings_at(double progress, double sweeps, SceneKind kind) {
                           .shared_rate = shared_rate,
                           .camera_rate = shared_rate * ramp(progress, 0.1, 0.15)};
     if (kind == SceneKind::indoor) suit_a_room(settings);
+    limit_travel(settings, point, kind);
     return settings;
 }
 

@@ -41,7 +41,14 @@ struct StepSettings {
     float camera_rate;
 };
 
-// `sweeps` counts those since the optimiser last started afresh.
-StepSettings settings_at(double progress, double sweeps, SceneKind kind = SceneKind::object);
+// Where a run stands.
+struct RunPoint {
+    double progress = 0;
+    double sweeps = 0;      // since the optimiser last started afresh
+    double run_rays = 0;    // that the whole run is planned to take
+    double sweep_rays = 1;  // at this level
+};
+
+StepSettings settings_at(const RunPoint& point, SceneKind kind = SceneKind::object);
 
 }  // namespace gradina

@@ -115,7 +115,7 @@ StepResult Trainer::step(const StepOrder& order) {
     const double from = at_.cursor;
     const double steps_left = std::round((1 - from) * sweep_rays() / result.rays);
     const double to = steps_left > 1 ? from + (1 - from) / steps_left : 1;
-    StepSettings settings = settings_at(order.progress, at_.sweeps + from, scene_.kind);
+    StepSettings settings = settings_at({order.progress, at_.sweeps + from, order.run_rays, sweep_rays()}, scene_.kind);
     settings.loss.weight = static_cast<float>((to - from) * plan_.area() * exchange_.own_share() / result.own_rays);
 
     const std::vector<Section> sections = plan_.stretch(from, to);

@@ -115,7 +115,8 @@ Iteration Training::step() {
     const Stopwatch watch;
     Iteration iteration;
     s.follow_levels(iteration);
-    for (const Report& report : s.run_timed(s.governor.order_for(s.course.totals.progress), iteration)) {
+    const Order order = s.governor.order_for(s.course.totals.progress, s.course.budget.rays);
+    for (const Report& report : s.run_timed(order, iteration)) {
         iteration.rays = report.step.rays;
         iteration.loss += report.step.loss * report.step.own_rays / report.step.rays;
     }

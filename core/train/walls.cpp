@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "core/math/frame_about.h"
+
 namespace gradina {
 namespace {
 
@@ -44,14 +46,12 @@ std::vector<Facet> facets_of(const at::Tensor& distances, const at::Tensor& evid
 // By least squares, over the facets that it holds. It turns little across a narrow strip of them.
 Facet refitted(const Facet& plane, std::span<const Facet> facets) {
     constexpr double stiffness = 25;  // in square voxels
-    const Vec3f u = normalized(cross(plane.normal, std::abs(plane.normal.z) > 0.7F ? Vec3f{1, 0, 0} : Vec3f{0, 0, 1}));
-    const Vec3f v = cross(plane.normal, u);
+    const Mat3f frame = frame_about(plane.normal.as<double>()).as<float>();
     double count = 0;
     Vec3d mean{}, by_u{}, by_v{};
     for (const Facet& facet : facets) {
         if (!plane.holds(facet)) continue;
-        const Vec3f offset = facet.point - plane.point;
-        const Vec3d local{dot(offset, u), dot(offset, v), dot(offset, plane.normal)};
+        const Vec3d local = (frame * (facet.point - plane.point)).as<double>();
         ++count;
         mean += local;
         by_u += local * local.x;
@@ -61,10 +61,7 @@ Facet refitted(const Facet& plane, std::span<const Facet> facets) {
     mean = mean / count;
     by_u = by_u / count - mean * mean.x + Vec3d{stiffness, 0, 0};
     by_v = by_v / count - mean * mean.y + Vec3d{0, stiffness, 0};
-    const Vec3f tilt = normalized(cross(by_u, by_v)).as<float>();
-    const Vec3f middle = mean.as<float>();
-    return {plane.point + u * middle.x + v * middle.y + plane.normal * middle.z,
-            u * tilt.x + v * tilt.y + plane.normal * tilt.z};
+    return {plane.point + mean.as<float>() * frame, normalized(cross(by_u, by_v)).as<float>() * frame};
 }
 
 // The plane that holds the most facets, of those grown from a few of them.

@@ -5,6 +5,7 @@
 #include "core/classic/learner.h"
 #include "core/cpu/cpu_ranks.h"
 #include "core/train/ball_scene.h"
+#include "core/train/operator_threads.h"
 
 namespace gradina::classic {
 namespace {
@@ -25,7 +26,7 @@ Stepped one_step(MethodKind method, const std::vector<double>& shares, GradientE
     const std::vector<Rank> ranks = devices.open(devices.all());
     Stepped result{std::vector<std::vector<Table>>(count)};
     ThreadPool(count).for_each(count, [&](int rank, int /*worker*/) {
-        const OneThread alone;
+        const OperatorThreads alone(1);
         const Model model(recipe, 8, Device(*ranks[rank].backend));
         for (const Table& table : model.tables)
             table.values.add_(model.device.noise(0, table.values.size(0), table.width(), 5) - 0.5, 0.02);

@@ -29,7 +29,7 @@ TEST(Regularise, SmoothnessMatchesAutograd) {
         variation = variation + ((beside - grid).slice(3, 0, 3).square().sum(3) + albedo_noise).sqrt();
     }
     const at::Tensor nearness = (1 - (grid.select(3, 3).detach() / smoothed_band).square()).clamp_min(0);
-    const double sharpness = 1 / crease;
+    const double sharpness = 1 / PriorSettings{}.crease;
     (nearness * (0.5 * ((bend * sharpness).square() + 1).sqrt() / square(sharpness) + 0.25 * variation))
         .sum()
         .backward();
