@@ -14,8 +14,8 @@ constexpr std::array<double, level_count + 1> level_starts{0, 0.22, 0.5, 1};
 constexpr std::array<std::array<float, 2>, level_count> softnesses{{{1.2F, 0.7F}, {0.9F, 0.5F}, {0.7F, 0.4F}}};
 
 // What `standard` spends on an object, and the area in square voxels that those rays can bring to rest.
-constexpr double standard_rays = 120e6;
-constexpr double standard_voxels = 300e3;
+constexpr double standard_rays = 100e6;
+constexpr double standard_voxels = 270e3;
 constexpr double most_voxels = 2e6;  // about 3 GB
 constexpr double least_pixels_per_voxel = 1.3;
 
@@ -25,9 +25,14 @@ float ramp(double x, double from, double to) {
 
 float geometric(float from, float to, float fraction) { return from * std::pow(to / from, fraction); }
 
+// The factor on a rate with which a longer run takes shorter steps, and goes no further than one of `full_length`.
+float slowing(double length, double full_length) {
+    return static_cast<float>(full_length / std::max(length, full_length));
+}
+
 // Nothing lies behind a room's walls, stereo finds them well, and much of them is seen by few views, which would rather
-// bend them than leave a colour unexplained.
-void suit_a_room(StepSettings& settings) {
+// bend them than leave a colour unexplained. Given way enough, the priors round off what no ray reaches.
+void suit_a_room(StepSettings& settings, double level_sweeps) {
     settings.loss.empty_bonus = 0;
     settings.lumps = 0;
     settings.loss.edge /= 6;
@@ -35,18 +40,7 @@ void suit_a_room(StepSettings& settings) {
     settings.patches.weight *= 2;
     settings.priors.curvature *= 8;  // flat walls, but no more force on their corners
     settings.priors.crease /= 8;
-    settings.distance_rate /= 3;
-}
-
-// A longer run takes shorter steps, and goes no further. Going further lets the priors wear down what few views see,
-// and lets the cameras drift to explain highlights.
-void limit_travel(StepSettings& settings, const RunPoint& point, SceneKind kind) {
-    constexpr double full_rate_rays = 20e6;
-    const double full_rate_sweeps = kind == SceneKind::indoor ? 50 : 120;
-    const int level = level_at(point.progress);
-    const double sweeps = point.run_rays * (level_starts[level + 1] - level_starts[level]) / point.sweep_rays;
-    settings.distance_rate *= static_cast<float>(full_rate_sweeps / std::max(sweeps, full_rate_sweeps));
-    settings.camera_rate *= static_cast<float>(full_rate_rays / std::max(point.run_rays, full_rate_rays));
+    settings.distance_rate *= slowing(level_sweeps, 40) / 3;
 }
 
 }  // namespace
@@ -74,7 +68,7 @@ Budget budget_for(double rays, const Scene& scene, double area) {
 
 Budget budget_for(Quality quality, const Scene& scene, double area) {
     constexpr double most_rays_per_pixel = 600;  // of surface: small photos have no more to tell
-    const double effort = std::array{0.17, 1.0, 4.0}[static_cast<int>(quality)];
+    const double effort = std::array{0.2, 1.0, 4.0}[static_cast<int>(quality)];
     const double pixels = area / std::pow(pixel_footprint(scene), 2);
     return budget_for(
         effort * std::clamp(pixels * most_rays_per_pixel, 1e7, standard_rays * (is_a_place(scene.kind) ? 3 : 1)), scene,
@@ -90,10 +84,13 @@ StepSettings settings_at(const RunPoint& point, SceneKind kind) {
     const double sweeps = point.sweeps;
     const int level = level_at(progress);
     const float within = ramp(progress, level_starts[level], level_starts[level + 1]);
+    const double level_share = level_starts[level + 1] - level_starts[level];
     const bool first = level == 0;
     const bool last = level + 1 == level_count;
     const float settling = geometric(1, last ? 0.1F : 0.4F, within);
     const float shared_rate = geometric(1, 0.1F, static_cast<float>(progress));
+    // Given more way, the cameras would drift to explain highlights.
+    const float camera_rate = shared_rate * slowing(point.run_rays, 20e6);
     // Colours are learnt before the surface may move, and gloss after the colours, or each would explain the other
     // away.
     StepSettings settings{.loss = {.softness = geometric(softnesses[level][0], softnesses[level][1], within),
@@ -111,9 +108,8 @@ StepSettings settings_at(const RunPoint& point, SceneKind kind) {
                           .albedo_rate = 0.02F * settling * (first ? 3 - 2 * ramp(sweeps, 5, 15) : ramp(sweeps, -1, 5)),
                           .probe_rate = 0.02F * settling * ramp(sweeps, -1, 8),
                           .shared_rate = shared_rate,
-                          .camera_rate = shared_rate * ramp(progress, 0.1, 0.15)};
-    if (kind == SceneKind::indoor) suit_a_room(settings);
-    limit_travel(settings, point, kind);
+                          .camera_rate = camera_rate * ramp(progress, 0.1, 0.15)};
+    if (kind == SceneKind::indoor) suit_a_room(settings, point.run_rays * level_share / point.sweep_rays);
     return settings;
 }
 
