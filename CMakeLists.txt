@@ -3,6 +3,8 @@ project(Gradina VERSION 0.1.0 LANGUAGES CXX)
 
 option(GRADINA_CUDA "Build the CUDA back end" OFF)
 option(GRADINA_ENGINE_ONLY "Build only the engine, its tests and its benchmark: no OpenCV, no window" OFF)
+set(GRADINA_SANITIZE "" CACHE STRING "With Clang: fuzz (libFuzzer, ASan and UBSan) or threads (TSan)")
+set(solver_prefix ${PROJECT_SOURCE_DIR}/.pixi/envs/solver)
 
 include(cmake/settings.cmake)
 include(cmake/layers.cmake)
@@ -20,6 +22,7 @@ if(NOT GRADINA_ENGINE_ONLY)
     foreach(folder core/mesh core/io core/solve core/project tools app)
         add_subdirectory(${folder})
     endforeach()
+    include(cmake/install.cmake)
 endif()
 add_subdirectory(benchmarks)
 

@@ -9,7 +9,7 @@
 #include "app/launch.h"
 #include "core/base/error.h"
 #include "core/base/format.h"
-#include "core/base/thread_pool.h"
+#include "core/base/system.h"
 #include "core/cpu/cpu_ranks.h"
 #include "core/train/device_check.h"
 #include "core/train/processes.h"

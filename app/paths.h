@@ -4,12 +4,9 @@
 #include <cstdlib>
 #include <filesystem>
 
-namespace gradina {
+#include "core/base/system.h"
 
-// Such as "shaders/grid.vert", under the folder "resources" beside the program.
-inline std::filesystem::path resource(const std::filesystem::path& name) {
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "resources" / name;
-}
+namespace gradina {
 
 inline std::filesystem::path sample_video() { return resource("assets/sample.mp4"); }
 

@@ -6,7 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
-#include "core/base/thread_pool.h"
+#include "core/base/system.h"
 #include "core/cpu/cpu_ranks.h"
 #include "core/scene/scene_json.h"
 #include "core/train/training.h"

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <deque>
 
-#include "core/base/thread_pool.h"
+#include "core/base/system.h"
 #include "core/cpu/cpu_ranks.h"
 #include "tests/support/temp_folder.h"
 #include "tools/synthetic/scene.h"

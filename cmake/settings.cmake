@@ -22,3 +22,14 @@ add_library(gradina_settings INTERFACE)
 target_include_directories(gradina_settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(gradina_settings INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Werror;-Wno-missing-field-initializers;-Wno-subobject-linkage;-fno-math-errno>")
+
+if(GRADINA_SANITIZE STREQUAL fuzz)
+    set(sanitizer -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+elseif(GRADINA_SANITIZE STREQUAL threads)
+    set(sanitizer -fsanitize=thread)
+endif()
+if(GRADINA_SANITIZE)
+    # Clang's warnings are the linter's business.
+    target_compile_options(gradina_settings INTERFACE ${sanitizer} -O1 -gline-tables-only -w)
+    target_link_options(gradina_settings INTERFACE ${sanitizer})
+endif()

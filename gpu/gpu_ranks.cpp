@@ -88,6 +88,13 @@ public:
     [[nodiscard]] int sections() const override { return gpu::sections_per_step; }
 
     DeviceReading read() override { return nvml().read(bus_); }
+    double spare_bytes() override {
+        select();
+        std::size_t spare = 0;
+        std::size_t total = 0;
+        check(cudaMemGetInfo(&spare, &total));
+        return static_cast<double>(spare);
+    }
     void wait() override {
         select();
         check(cudaStreamSynchronize(nullptr));

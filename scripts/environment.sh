@@ -8,7 +8,6 @@ readonly tools=${XDG_CACHE_HOME:-$HOME/.cache}/gradina/pixi
 # The CUDA builds of LibTorch and COLMAP also run without a driver, so let pixi install them anywhere.
 export CONDA_OVERRIDE_CUDA=13.0
 export CCACHE_BASEDIR=$root
-export GRADINA_COLMAP=${GRADINA_COLMAP:-$root/.pixi/envs/solver/bin/colmap}
 
 get_pixi() {
     PATH=$tools/bin:$PATH

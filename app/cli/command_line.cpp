@@ -307,16 +307,16 @@ void add_machine_commands(CLI::App& app, int& status) {
     app.add_subcommand("doctor", "Report the devices, the driver and the links, and test them")->callback([&status] {
         status = run_doctor(std::cout);
     });
-    CLI::App& command = *app.add_subcommand("bench", "Time a whole training, and save nothing");
+    CLI::App& command =
+        *app.add_subcommand("bench", "Time each stage of a capture, or a project's training; save nothing");
     const auto request = std::make_shared<BenchRequest>();
-    command.add_option("project", request->project, "A solved project (a generated scene)")
-        ->check(CLI::ExistingDirectory);
+    command.add_option("input", request->inputs, "A capture (the sample), or a solved project")->type_name("");
     command
         .add_option_function<std::string>(
             "--quality", [request](Text value) { request->quality = named<Quality>(value); },
-            "How long to train (standard on GPUs, else draft)")
+            "How long to train (standard; draft for training alone on the CPU)")
         ->check(CLI::IsMember(names_of(Quality{})));
-    command.add_flag("--scaling", request->scaling, "On one device, then two, four and so on");
+    command.add_flag("--scaling", request->scaling, "Training alone, on one device, then two, four and so on");
     command.add_flag("--pcie-limit", request->pcie_limit, "Slow the links to PCIe's pace beside a fast GPU");
     command.add_option("--devices", request->devices, "What to time (auto)")->type_name("auto|cpu|cpu:N|0,1,...");
     command
@@ -328,7 +328,7 @@ void add_machine_commands(CLI::App& app, int& status) {
             },
             "The total over all ranks (auto)")
         ->type_name("N|auto");
-    command.callback([request] { run_bench(*request, std::cout); });
+    command.callback([request, &status] { status = run_bench(*request, std::cout); });
 }
 
 int parse_and_run(std::vector<std::string> arguments) {

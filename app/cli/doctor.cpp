@@ -6,7 +6,7 @@
 #include "app/devices.h"
 #include "app/launch.h"
 #include "core/base/format.h"
-#include "core/base/memory.h"
+#include "core/base/system.h"
 #include "core/train/ball_scene.h"
 
 namespace gradina {

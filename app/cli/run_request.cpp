@@ -1,8 +1,5 @@
 #include "app/cli/run_request.h"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <iostream>
 
 #include "app/cli/progress_printer.h"
@@ -10,17 +7,12 @@
 #include "app/interrupt.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/system.h"
 #include "core/io/mesh_export.h"
 #include "core/project/records.h"
 
 namespace gradina {
 namespace {
-
-int terminal_columns() {
-    winsize size{};
-    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return 0;
-    return size.ws_col > 1 ? size.ws_col : 80;
-}
 
 // What can be refused without touching the project.
 void check(const Request& request) {
@@ -82,7 +74,7 @@ private:
 
 }  // namespace
 
-int run_request(Request request) {
+int run_request(Request request, const std::function<void(const Snapshot&)>& watch) {
     check(request);
     rehearse(request);
     if (request.plan.last == Stage::mesh) request.plan.outputs = request.outputs;
@@ -98,6 +90,7 @@ int run_request(Request request) {
         if (Interrupt::received() != 0) job.stop();
         snapshot = job.snapshot();
         printer.print(*snapshot);
+        if (watch) watch(*snapshot);
         script.play(job, *snapshot);
     } while (!job.at_rest(*snapshot));
     script.rewind(job);

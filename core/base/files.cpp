@@ -1,14 +1,12 @@
 #include "core/base/files.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <cerrno>
+#include <cstdio>
 #include <fstream>
-#include <sstream>
 #include <system_error>
 
 #include "core/base/error.h"
+#include "core/base/system.h"
 
 namespace gradina {
 namespace {
@@ -17,14 +15,6 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void fail(std::string_view verb, const fs::path& path, int code = errno) {
     throw Error("Cannot {} \"{}\": {}.", verb, path.string(), std::generic_category().message(code));
-}
-
-bool flush_to_disk(const fs::path& path) {
-    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return false;
-    const bool flushed = fsync(descriptor) == 0;
-    close(descriptor);
-    return flushed;
 }
 
 // A new file beside its target, removed unless it is committed.
@@ -40,13 +30,14 @@ public:
     }
     Draft(const Draft&) = delete;
     Draft& operator=(const Draft&) = delete;
-    ~Draft() { unlink(path_.c_str()); }
+    ~Draft() { std::remove(path_.c_str()); }
 
     std::ostream& stream() { return stream_; }
 
     void commit() {
         stream_.close();
-        if (!stream_ || !flush_to_disk(path_) || rename(path_.c_str(), target_.c_str()) != 0) fail("write", target_);
+        if (!stream_ || !flush_to_disk(path_) || std::rename(path_.c_str(), target_.c_str()) != 0)
+            fail("write", target_);
     }
 
 private:
@@ -57,13 +48,22 @@ private:
 
 }  // namespace
 
-std::string read_file(const fs::path& path) {
-    if (std::error_code ignored; fs::is_directory(path, ignored)) fail("read", path, EISDIR);
-    const std::ifstream file(path, std::ios::binary);
-    if (!file) fail("read", path);
-    std::ostringstream bytes;
-    bytes << file.rdbuf();
-    return std::move(bytes).str();
+std::uintmax_t size_within(const fs::path& path, int most_megabytes) {
+    std::error_code failure;
+    if (fs::is_other(path, failure)) throw Error("Cannot read \"{}\": it is not a plain file.", path.string());
+    const std::uintmax_t size = fs::file_size(path, failure);
+    if (failure) fail("read", path, failure.value());
+    if (size > static_cast<std::uintmax_t>(most_megabytes) << 20)
+        throw Error("\"{}\" is too large: the limit for such a file is {} MB.", path.string(), most_megabytes);
+    return size;
+}
+
+std::string read_file(const fs::path& path, int most_megabytes) {
+    std::string bytes(size_within(path, most_megabytes), '\0');
+    std::ifstream file(path, std::ios::binary);
+    if (!file || file.read(bytes.data(), std::ssize(bytes)).bad()) fail("read", path);
+    bytes.resize(file.gcount());
+    return bytes;
 }
 
 void write_atomically(const fs::path& path, std::string_view bytes) {

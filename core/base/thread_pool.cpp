@@ -1,27 +1,11 @@
 #include "core/base/thread_pool.h"
 
-#include <sched.h>
-
 #include <algorithm>
-#include <ctime>
 #include <utility>
 
 #include "core/base/spin.h"
 
 namespace gradina {
-
-int core_count() {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-    return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
-
-double thread_cpu_seconds(pthread_t thread) {
-    clockid_t clock{};
-    timespec time{};
-    if (pthread_getcpuclockid(thread, &clock) == 0) clock_gettime(clock, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
 
 ThreadPool::ThreadPool(int workers) {
     for (int worker = 1; worker < workers; ++worker) {

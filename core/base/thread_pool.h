@@ -1,8 +1,6 @@
 // Parallel loops. Each CPU rank owns a pool, so ranks never queue behind each other or behind other jobs.
 #pragma once
 
-#include <pthread.h>
-
 #include <atomic>
 #include <condition_variable>
 #include <exception>
@@ -11,13 +9,9 @@
 #include <thread>
 #include <vector>
 
+#include "core/base/system.h"
+
 namespace gradina {
-
-// The cores that this process may run on.
-int core_count();
-
-// The processor time that a living thread has had, in seconds.
-double thread_cpu_seconds(pthread_t thread = pthread_self());
 
 // The calling thread is worker 0, so a pool of one starts no thread. One loop runs at a time.
 class ThreadPool {

@@ -2,17 +2,9 @@
 
 #include <ATen/ops/empty.h>
 
-#include "core/base/memory.h"
 #include "core/train/operator_threads.h"
 
 namespace gradina::classic {
-
-double Device::free_memory() const {
-    if (!is_gpu()) return static_cast<double>(spare_memory());
-    constexpr double modest_gpu = 8e9;  // if the driver does not tell
-    const DeviceReading reading = backend_->read();
-    return reading.memory_total.value_or(modest_gpu) - reading.memory_used.value_or(0);
-}
 
 void Device::share_out(int count, const std::function<void(int index)>& body) const {
     backend_->share_out(count, [&](int index) {

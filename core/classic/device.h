@@ -15,7 +15,7 @@ public:
     [[nodiscard]] c10::Device place() const { return backend_->device(); }
     [[nodiscard]] bool is_gpu() const { return !place().is_cpu(); }
     [[nodiscard]] int threads() const { return backend_->threads(); }
-    [[nodiscard]] double free_memory() const;  // in bytes
+    [[nodiscard]] double spare_bytes() const { return backend_->spare_bytes(); }
 
     // Divides work among the rank's threads. LibTorch's operators start no threads of their own meanwhile.
     void share_out(int count, const std::function<void(int index)>& body) const;

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "core/base/error.h"
-#include "core/base/memory.h"
+#include "core/base/system.h"
 #include "core/classic/render.h"
 #include "core/train/frame.h"
 

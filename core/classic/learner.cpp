@@ -21,8 +21,8 @@ int rays_that_fit(const Model& model) {
     const double floats_per_point = 6.0 * r.levels * r.features + 3 * r.distance_layers * r.distance_width +
                                     2.0 * r.colour_layers * r.colour_width / r.taps;
     const double points =
-        model.device.is_gpu() ? std::clamp(model.device.free_memory() / 8 / floats_per_point, 0x1p14, 0x1p20) : 0x1p14;
-    return std::max(static_cast<int>(points / (r.trained_samples() * (r.taps + 1))), 1);
+        model.device.is_gpu() ? std::clamp(model.device.spare_bytes() / 8 / floats_per_point, 0x1p14, 0x1p20) : 0x1p14;
+    return static_cast<int>(points / (r.trained_samples() * (r.taps + 1)));
 }
 
 at::Tensor views_to_train(int count, c10::Device device) {
@@ -33,7 +33,7 @@ at::Tensor views_to_train(int count, c10::Device device) {
 
 }  // namespace
 
-Learner::Learner(const Scene& scene, const Rank& rank, Model model)
+Learner::Learner(const Scene& scene, const Rank& rank, Model model, int halvings)
     : rank_(rank),
       model_(std::move(model)),
       frame_(LatticeFrame::covering(scene.region,
@@ -43,7 +43,7 @@ Learner::Learner(const Scene& scene, const Rank& rank, Model model)
       photos_(scene, spread_views(static_cast<int>(scene.views.size()), INT_MAX), frame_, pixels_per_finest_cell,
               model_.device.place()),
       trained_views_(views_to_train(photos_.count(), model_.device.place())),
-      rays_at_a_time_(rays_that_fit(model_)) {}
+      rays_at_a_time_(std::max(rays_that_fit(model_) >> halvings, 1)) {}
 
 StepResult Learner::step(const StepOrder& order, GradientExchange exchange) {
     const Device& device = model_.device;

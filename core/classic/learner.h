@@ -12,7 +12,8 @@ namespace gradina::classic {
 // The scene and the rank must outlive it.
 class Learner {
 public:
-    Learner(const Scene& scene, const Rank& rank, Model model);
+    // It takes as many rays at a time as seem to fit, halved a number of times.
+    Learner(const Scene& scene, const Rank& rank, Model model, int halvings = 0);
 
     // The order's shares are one for each rank.
     StepResult step(const StepOrder& order, GradientExchange exchange);

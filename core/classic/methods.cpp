@@ -2,11 +2,10 @@
 // checksum. Adam's moments are left out.
 #include "core/classic/methods.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <cstring>
 
+#include "core/base/system.h"
 #include "core/classic/fit.h"
 #include "core/classic/inspect.h"
 #include "core/classic/learner.h"
@@ -29,18 +28,11 @@ struct Header {
 };
 static_assert(sizeof(Header) == 472, "the layout is the file format");
 
-// Autograd frees and takes megabytes in every step. By default the C library hands them back to the system each time,
-// and faulting them in again costs as much as the arithmetic.
-void keep_freed_memory() {
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
-    mallopt(M_TOP_PAD, 64 << 20);
-}
-
 class ClassicMethod final : public Method {
 public:
     ClassicMethod(MethodKind kind, const Scene& scene, Rank rank, Division division)
         : kind_(kind), scene_(scene), rank_(std::move(rank)), shares_(std::move(division.shares)) {
+        // Autograd frees and takes megabytes in every step, and faulting them in costs as much as the arithmetic.
         if (!device_.is_gpu()) keep_freed_memory();
     }
 
@@ -62,9 +54,9 @@ public:
         return {learner_ ? learner_->take_packing_seconds() : 0, rank_.collective->take_traffic()};
     }
 
-    [[nodiscard]] Order opening(const TrainOptions& options, const Progress& progress) const override {
+    [[nodiscard]] Order opening(const TrainOptions& options, double bytes, const Progress& progress) const override {
         const int ranks = rank_.collective->size();
-        const double memory = device_.free_memory() / (device_.is_gpu() ? 1 : 1.5 * ranks);  // saving takes some too
+        const double memory = bytes / (device_.is_gpu() ? 1 : 1.5);  // saving takes some too
         const Fit fit = fitted(scene_, options, {device_.is_gpu(), ranks, device_.threads(), memory});
         for (const std::string& note : fit.notes) progress.note(note);
         return {.task = Task::start, .recipe = std::string(bytes_of(fit.recipe))};
@@ -86,10 +78,16 @@ public:
 
     // All ranks hold the same model.
     [[nodiscard]] Order hand_over(std::span<Method* const> /*ranks*/) const override {
-        Order order{.task = Task::resume, .recipe = std::string(bytes_of(model().recipe))};
+        Order order{.task = Task::resume, .recipe = std::string(bytes_of(model().recipe)), .halvings = halvings_};
         for (const Table& table : model().tables) order.tensors.push_back(copy_on(at::kCPU, table.values));
         std::ranges::copy(learner_->optimiser_state(), std::back_inserter(order.tensors));
         return order;
+    }
+
+    [[nodiscard]] std::optional<Order> lightened(const Order* refused, Course& /*course*/) const override {
+        constexpr int most_halvings = 6;
+        Order order = refused != nullptr ? *refused : hand_over({});
+        return ++order.halvings <= most_halvings ? std::optional(order) : std::nullopt;
     }
 
     [[nodiscard]] std::vector<double> shares() const override { return shares_; }
@@ -102,11 +100,11 @@ public:
         return {.rays = model().recipe.budgets[static_cast<int>(quality)]};
     }
 
-    void save(const std::filesystem::path& checkpoint, const Course& course) const override {
+    [[nodiscard]] CheckpointWriter checkpoint(const Course& course) const override {
         std::vector<at::Tensor> parts;
         for (const Table& table : model().tables)
-            parts.push_back(&table == &model().networks() ? table.values : table.values.to(at::kHalf));
-        write_checkpoint_file(checkpoint, bytes_of(Header{signature, course, views(), model().recipe}), parts);
+            parts.push_back(&table == &model().networks() ? table.values.clone() : table.values.to(at::kHalf));
+        return checkpoint_writer(bytes_of(Header{signature, course, views(), model().recipe}), parts);
     }
 
     [[nodiscard]] SurfaceField surface(double progress, const SurfaceDetail& detail) const override {
@@ -138,19 +136,21 @@ private:
         assert(order.recipe.size() == sizeof recipe);
         std::memcpy(&recipe, order.recipe.data(), sizeof recipe);
         learner_.reset();
+        halvings_ = order.halvings;
         if (order.task == Task::start) return learn(Model(recipe, views(), device_));
         const std::size_t tables = Layout(recipe, views()).table_shapes().size();
         learn(Model(recipe, views(), device_, std::span(order.tensors).first(tables)));
         if (order.task == Task::resume) learner_->take_optimiser_state(std::span(order.tensors).subspan(tables));
     }
 
-    void learn(Model model) { learner_.emplace(scene_, rank_, std::move(model)); }
+    void learn(Model model) { learner_.emplace(scene_, rank_, std::move(model), halvings_); }
 
     MethodKind kind_;
     const Scene& scene_;
     Rank rank_;
     Device device_{*rank_.backend};
     std::vector<double> shares_;
+    int halvings_ = 0;
     std::optional<Learner> learner_;
 };
 

@@ -107,9 +107,9 @@ private:
     void for_each(int count, const Body& body) {
         pool_.for_each(count, [&](int index, int /*worker*/) {
             [[maybe_unused]] const FlushDenormals flush;
-            const double before = thread_cpu_seconds();
+            const double before = own_cpu_seconds();
             body(index);
-            busy_seconds_ += thread_cpu_seconds() - before;
+            busy_seconds_ += own_cpu_seconds() - before;
         });
     }
 

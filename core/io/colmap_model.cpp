@@ -13,6 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int largest_model_megabytes = 4096;
+
 struct CameraModel {
     std::string_view name;
     std::string_view parameters;  // f: both focal lengths, x y: each, u v: centre, digits: k, p q: tangential
@@ -35,7 +37,8 @@ constexpr std::array<CameraModel, 12> camera_models{{{"SIMPLE_PINHOLE", "fuv"},
 
 class TextRecords {
 public:
-    explicit TextRecords(const fs::path& path) : path_(path), text_(read_file(path)), rest_(text_) {
+    explicit TextRecords(const fs::path& path)
+        : path_(path), text_(read_file(path, largest_model_megabytes)), rest_(text_) {
         if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
     }
 
@@ -105,7 +108,7 @@ private:
 class BinaryRecords {
 public:
     explicit BinaryRecords(const fs::path& path)
-        : path_(path), bytes_(read_file(path)), rest_(bytes_), left_(read<std::uint64_t>()) {}
+        : path_(path), bytes_(read_file(path, largest_model_megabytes)), rest_(bytes_), left_(read<std::uint64_t>()) {}
 
     bool next() { return left_-- > 0; }
 
@@ -159,6 +162,8 @@ template <class Records>
 std::map<std::uint32_t, Lens> read_lenses(Records&& records) {
     std::map<std::uint32_t, Lens> lenses;
     while (records.next()) {
+        if (lenses.size() == most_listed_photos)
+            records.fail(formatted("it lists over {} cameras", most_listed_photos));
         Lens& lens = lenses[records.template read<std::uint32_t>()];
         const std::string name = records.model_name();
         const auto model = std::ranges::find(camera_models, name, &CameraModel::name);
@@ -198,6 +203,8 @@ PosedSet read_model(const fs::path& cameras_file, const fs::path& images_file) {
         std::string name = records.photo_name();
         if (name.empty()) records.fail("the photo has no name");
         std::ranges::replace(name, '\\', '/');
+        if (set.photos.size() == most_listed_photos)
+            records.fail(formatted("it lists over {} photos", most_listed_photos));
         set.photos.push_back({name, name, {}, GivenCamera{.lens = lenses.at(lens), .camera_from_world = pose}});
     }
     std::ranges::sort(set.photos, {}, &SourcePhoto::name);

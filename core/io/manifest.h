@@ -1,4 +1,4 @@
-// The JSON of the capture and solved folders. For source files of import and solve only: it is slow to compile.
+// JSON files. For source files only: it is slow to compile.
 #pragma once
 
 #include <filesystem>
@@ -11,6 +11,9 @@
 namespace gradina {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LeftOut, name, reason)
+
+// Parses the text of `file`. Comments are allowed. Throws an Error if it is nested too deep, or a Json::exception.
+Json parse_json(const std::string& text, const std::filesystem::path& file);
 
 // File names need not be UTF-8, so bytes that are not are replaced.
 inline void write_json(const std::filesystem::path& path, const Json& json, int indent = -1) {
@@ -25,7 +28,7 @@ inline void write_json(const std::filesystem::path& path, const Json& json, int 
 template <class Read>
 auto read_manifest(const std::filesystem::path& path, Read read) {
     try {
-        return read(Json::parse(read_file(path)));
+        return read(parse_json(read_file(path), path));
     } catch (const Json::exception&) {
         throw_damaged(path);
     }

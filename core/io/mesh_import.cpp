@@ -6,6 +6,7 @@
 #include <assimp/Importer.hpp>
 
 #include "core/base/error.h"
+#include "core/base/files.h"
 #include "core/io/mesh_frame.h"
 #include "core/mesh/bake.h"
 #include "core/mesh/subject.h"
@@ -15,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t most_bytes = 1 << 30;
+constexpr int largest_mesh_megabytes = 1024;
 constexpr double most_misfit = 0.15;
 
 void append(Mesh& mesh, const aiMesh& part, const fs::path& path) {
@@ -83,10 +84,7 @@ void move_onto(Mesh& remade, const Box& subject, std::span<const Similarity> fra
 
 Mesh read_mesh_with_uvs(const fs::path& path) {
     mesh_format_of(path);
-    std::error_code problem;
-    const std::uintmax_t bytes = fs::file_size(path, problem);
-    if (problem) throw Error("Cannot read \"{}\": {}.", path.string(), problem.message());
-    if (bytes > most_bytes) throw Error("\"{}\" is over the limit of 1 GB for a mesh to bake onto.", path.string());
+    size_within(path, largest_mesh_megabytes);
 
     Assimp::Importer importer;
     importer.SetPropertyInteger(AI_CONFIG_PP_SBP_REMOVE, aiPrimitiveType_POINT | aiPrimitiveType_LINE);

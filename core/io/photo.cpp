@@ -12,11 +12,10 @@ extern "C" {
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/format.h"
+#include "core/io/pixel_limit.h"
 
 namespace gradina {
 namespace {
-
-constexpr std::uintmax_t largest_file = 1 << 30;
 
 class Exif {
 public:
@@ -60,10 +59,11 @@ struct Decoded {
     bool turned = false;  // the decoder has applied the orientation
 };
 
-Decoded decode_heif(const std::string& bytes) {
+Decoded decode_heif(const std::string& bytes, const PixelLimit& limit) {
     heif::Context context;
     context.read_from_memory_without_copy(bytes.data(), bytes.size());
     heif::ImageHandle handle = context.get_primary_image_handle();
+    limit.check(handle.get_width(), handle.get_height());
     heif::Image image = handle.decode_image(heif_colorspace_RGB, heif_chroma_interleaved_RGBA);
     int stride = 0;
     std::uint8_t* rgba = image.get_plane(heif_channel_interleaved, &stride);
@@ -86,11 +86,11 @@ Decoded decode_with_opencv(std::string& bytes) {
 }
 
 // Gives no pixels on failure.
-Decoded decode(std::string& bytes) {
+Decoded decode(std::string& bytes, const PixelLimit& limit) {
     const auto* start = reinterpret_cast<const std::uint8_t*>(bytes.data());
     try {
         const bool is_heif = heif_check_filetype(start, static_cast<int>(bytes.size())) == heif_filetype_yes_supported;
-        return is_heif ? decode_heif(bytes) : decode_with_opencv(bytes);
+        return is_heif ? decode_heif(bytes, limit) : decode_with_opencv(bytes);
     } catch (const heif::Error&) {
         return {};
     } catch (const cv::Exception&) {
@@ -112,12 +112,9 @@ void split_channels(cv::Mat pixels, Photo& photo) {
 }  // namespace
 
 Photo read_photo(const std::filesystem::path& path) {
-    std::error_code failure;
-    if (std::filesystem::file_size(path, failure) > largest_file && !failure) {
-        throw Error("\"{}\" is over 1 GB, which is too large for a photo.", path.string());
-    }
     std::string bytes = read_file(path);
-    const Decoded decoded = decode(bytes);
+    const PixelLimit limit(path);
+    const Decoded decoded = decode(bytes, limit);
     if (decoded.pixels.empty()) throw Error("\"{}\" is damaged, or is not a picture.", path.string());
 
     constexpr std::uint16_t model = 0x110, orientation = 0x112, focal_length = 0x920A, focal_35mm = 0xA405;

@@ -7,6 +7,7 @@
 #include "core/base/files.h"
 #include "core/io/photo.h"
 #include "core/io/picture.h"
+#include "core/io/pixel_limit.h"
 
 namespace gradina {
 
@@ -16,6 +17,7 @@ namespace {
 
 cv::Mat read_pixels(const fs::path& path, int flags) {
     std::string bytes = read_file(path);
+    const PixelLimit limit(path);
     cv::Mat pixels;
     if (!bytes.empty()) pixels = cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()), flags);
     if (pixels.empty()) throw Error("\"{}\" is damaged: delete its folder to have it made again.", path.string());

@@ -11,6 +11,9 @@
 
 namespace gradina {
 
+// A reader stops here. Import takes fewer still.
+constexpr std::size_t most_listed_photos = 100'000;
+
 struct GivenCamera {
     // A width of 0 stands for the photo's size. Then a cx of 0 stands for its centre, and if `relative` is set the
     // focal lengths are in picture widths.

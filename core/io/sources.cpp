@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/format.h"
+#include "core/base/system.h"
 #include "core/io/spelling.h"
 
 namespace gradina {
@@ -43,8 +44,7 @@ Paths list_entries(const fs::path& folder, fs::file_type type) {
         const bool hidden = entry.path().filename().string().starts_with('.');
         if (!hidden && entry.status(ignored).type() == type) entries.push_back(entry.path());
     }
-    std::ranges::sort(entries,
-                      [](const fs::path& a, const fs::path& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+    std::ranges::sort(entries, in_natural_order, &fs::path::native);
     return entries;
 }
 

@@ -11,21 +11,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int largest_transforms_megabytes = 256;
+
 // Python writes NaN and Infinity bare, which JSON does not allow. They become null.
-std::string without_bare_words(std::string text) {
-    bool quoted = false;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        if (text[i] == '\\') {
-            ++i;
-        } else if (text[i] == '"') {
-            quoted = !quoted;
-        } else if (!quoted) {
-            for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
-                if (text.compare(i, word.size(), word) == 0) text.replace(i, word.size(), "null");
-            }
-        }
+std::string without_bare_words(std::string_view text) {
+    constexpr std::array<std::string_view, 3> words{"NaN", "Infinity", "-Infinity"};
+    std::string result;
+    for (bool quoted = false; !text.empty();) {
+        const auto* word = std::ranges::find_if(words, [&](std::string_view one) { return text.starts_with(one); });
+        const bool is_bare = !quoted && word != words.end();
+        const std::string_view piece = text.substr(0, is_bare ? word->size() : text[0] == '\\' ? 2 : 1);
+        result += is_bare ? "null" : piece;
+        quoted = quoted != (piece == "\"");
+        text.remove_prefix(piece.size());
     }
-    return text;
+    return result;
 }
 
 // A frame, with the file's own values standing in for those it lacks.
@@ -173,6 +173,8 @@ std::vector<std::string> note_unused_keys(const Json& json, const fs::path& file
 
 PosedSet read_frames(const Json& given, const fs::path& file) {
     const Json& frames = given.at("frames");
+    if (frames.size() > most_listed_photos)
+        throw Error("\"{}\" lists over {} photos.", file.string(), most_listed_photos);
     const Json json = !frames.empty() && frames.front().contains("camtoworld") ? from_meta_data(given) : given;
     PosedSet set{.files = {file}, .notes = note_unused_keys(given, file), .sphere = read_sphere(json, file)};
     Spellings spellings;
@@ -196,7 +198,7 @@ Json lens_keys(const Pinhole& lens) {
 
 PosedSet read_transforms(const fs::path& file) {
     try {
-        return read_frames(Json::parse(without_bare_words(read_file(file)), nullptr, true, true), file);
+        return read_frames(parse_json(without_bare_words(read_file(file, largest_transforms_megabytes)), file), file);
     } catch (const Json::exception& error) {
         const std::string_view why = error.what();
         throw Error("\"{}\" is not a valid transforms file: {:.200}.", file.string(), why.substr(why.find(' ') + 1));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <opencv2/core/mat.hpp>
 #include <span>
+#include <vector>
 
 extern "C" {
 #include <libavcodec/avcodec.h>
@@ -12,7 +13,7 @@ extern "C" {
 }
 
 #include "core/base/error.h"
-#include "core/base/thread_pool.h"
+#include "core/base/system.h"
 #include "core/io/pixels.h"
 
 namespace gradina {
@@ -21,6 +22,9 @@ namespace {
 template <class T, void (*Release)(T**)>
 using Owned = std::unique_ptr<T, decltype([](T* pointer) { Release(&pointer); })>;
 using OwnedFrame = Owned<AVFrame, av_frame_free>;
+
+constexpr std::int64_t most_frame_pixels = 1 << 26;  // twice 8K
+constexpr std::int64_t most_clip_frames = 2'000'000;
 
 // Only plain containers are opened: a playlist could name other files or addresses.
 AVFormatContext* open_container(const std::filesystem::path& path) {
@@ -31,6 +35,15 @@ AVFormatContext* open_container(const std::filesystem::path& path) {
     avformat_open_input(&container, ("file:" + path.string()).c_str(), nullptr, &options);
     av_dict_free(&options);
     return container;
+}
+
+// This decodes some frames.
+bool probe_tracks(AVFormatContext* container) {
+    std::vector<AVDictionary*> options(container->nb_streams);
+    for (AVDictionary*& track : options) av_dict_set_int(&track, "max_pixels", most_frame_pixels, 0);
+    const bool probed = avformat_find_stream_info(container, options.empty() ? nullptr : options.data()) >= 0;
+    for (AVDictionary*& track : options) av_dict_free(&track);
+    return probed;
 }
 
 AVStream* longest_track(const AVFormatContext& container) {
@@ -74,11 +87,24 @@ struct Video::State {
     Owned<SwsContext, sws_free_context> to_colour{sws_alloc_context()};
     Owned<SwsContext, sws_free_context> to_grey{sws_alloc_context()};
     std::int64_t stamp = AV_NOPTS_VALUE;
+    std::int64_t frames_read = 0;
     bool damaged = false;
 
     [[noreturn]] void fail() const {
         throw Error("\"{}\" is not a video that can be read: it may be cut short, or in another format.",
                     path.string());
+    }
+
+    // By the headers' word. The decoder and `next` keep to the limits whatever those say.
+    void check_limits() const {
+        const AVStream* longest = longest_track(*container);
+        if (longest == nullptr) return;
+        if (const AVCodecParameters& size = *longest->codecpar;
+            std::int64_t{size.width} * size.height > most_frame_pixels)
+            throw Error("\"{}\" has frames of {}x{} pixels, and the limit is twice 8K.", path.string(), size.width,
+                        size.height);
+        if (std::max(longest->nb_frames, frames_read) > most_clip_frames)
+            throw Error("\"{}\" has over {} frames: cut it shorter.", path.string(), most_clip_frames);
     }
 
     // Hands the decoder the track's next packet, or tells it that there are no more.
@@ -116,14 +142,16 @@ Video::Video(const std::filesystem::path& path) : state_(std::make_unique<State>
     State& s = *state_;
     s.path = path;
     s.container.reset(open_container(path));
-    if (!s.container || avformat_find_stream_info(s.container.get(), nullptr) < 0) s.fail();
+    if (!s.container) s.fail();
+    s.check_limits();
+    if (!probe_tracks(s.container.get())) s.fail();
     s.track = longest_track(*s.container);
     const AVCodec* codec = s.track == nullptr ? nullptr : avcodec_find_decoder(s.track->codecpar->codec_id);
     if (codec == nullptr) s.fail();
     s.decoder.reset(avcodec_alloc_context3(codec));
     avcodec_parameters_to_context(s.decoder.get(), s.track->codecpar);
     s.decoder->thread_count = std::min(core_count(), 8);  // each thread holds frames
-    s.decoder->max_pixels = 1 << 26;                      // twice 8K
+    s.decoder->max_pixels = most_frame_pixels;
     if (avcodec_open2(s.decoder.get(), codec, nullptr) < 0) s.fail();
     s.to_colour->flags = SWS_BICUBIC | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND;
     s.to_colour->intent = SWS_INTENT_PERCEPTUAL;
@@ -145,6 +173,7 @@ bool Video::next() {
         if (status != AVERROR(EAGAIN)) s.damaged = true;
         s.feed();
     }
+    if (++s.frames_read > most_clip_frames) s.check_limits();
     AVFrame& frame = *s.frame;
     if ((frame.flags & AV_FRAME_FLAG_KEY) != 0) s.damaged = false;
     if ((frame.flags & AV_FRAME_FLAG_CORRUPT) != 0 || frame.decode_error_flags != 0) s.damaged = true;

@@ -13,16 +13,15 @@ namespace {
 namespace fs = std::filesystem;
 
 // Aliases can make a short file endless, so what is read is counted too.
-constexpr std::uintmax_t largest_yaml = 1 << 20;
+constexpr int largest_yaml_megabytes = 1;
 constexpr int deepest_yaml = 16;
 
 class YamlReader {
 public:
     void read(const fs::path& file, int generation = 0) {
         if (generation > deepest_yaml) throw Error("\"{}\" is its own _parent_, directly or not.", file.string());
-        if (std::error_code failure; fs::file_size(file, failure) > largest_yaml && !failure) refuse_size(file);
         try {
-            const YAML::Node root = YAML::Load(read_file(file));
+            const YAML::Node root = YAML::Load(read_file(file, largest_yaml_megabytes));
             if (!root.IsMap()) throw Error("\"{}\" holds no settings: it must be a YAML mapping.", file.string());
             if (const YAML::Node parent = root[parent_key]) inherit(file, parent.as<std::string>(), generation);
             flatten(file, root, "", 0);
@@ -37,10 +36,6 @@ public:
 private:
     static constexpr const char* parent_key = "_parent_";
 
-    [[noreturn]] static void refuse_size(const fs::path& file) {
-        throw Error("\"{}\" is too large: settings may take 1 MB, nested {} deep.", file.string(), deepest_yaml);
-    }
-
     void inherit(const fs::path& file, const std::string& named, int generation) {
         if (const fs::path parent = find_from(file, named); !parent.empty()) return read(parent, generation + 1);
         result.notes.push_back(formatted("The _parent_ \"{}\" was not found, so the published defaults apply.", named));
@@ -48,7 +43,8 @@ private:
 
     void count(const fs::path& file, std::size_t bytes, int depth) {
         bytes_ += bytes + 1;
-        if (bytes_ > 4 * largest_yaml || depth > deepest_yaml) refuse_size(file);
+        if (bytes_ > 4 * largest_yaml_megabytes << 20 || depth > deepest_yaml)
+            throw Error("\"{}\" is too large: settings may take 1 MB, nested {} deep.", file.string(), deepest_yaml);
     }
 
     std::string text_of(const fs::path& file, const YAML::Node& node, int depth) {

@@ -1,7 +1,7 @@
 #include "core/mesh/subject.h"
 
 #include "core/base/error.h"
-#include "core/base/memory.h"
+#include "core/base/system.h"
 #include "core/mesh/extract.h"
 #include "core/mesh/floaters.h"
 #include "core/mesh/holes.h"

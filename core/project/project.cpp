@@ -1,11 +1,6 @@
 #include "core/project/project.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 
 #include "core/base/error.h"
 #include "core/base/format.h"
@@ -59,22 +54,8 @@ Settings saved_settings(const fs::path& folder) {
 
 fs::path thumbnail_path(const fs::path& folder) { return folder / "thumbnail.jpg"; }
 
-Project::Lock::Lock(const fs::path& folder)
-    : descriptor_(open((folder / lock_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666)) {
-    if (descriptor_ >= 0 && flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
-    const int code = errno;
-    if (descriptor_ >= 0) close(descriptor_);
-    if (code == EWOULDBLOCK) throw Error("\"{}\" is open in another Gradina: close it there first.", folder.string());
-    throw Error("Cannot write in \"{}\": {}.", folder.string(), std::generic_category().message(code));
-}
-
-Project::Lock::~Lock() {
-    flock(descriptor_, LOCK_UN);  // a child that has not yet called exec shares the descriptor
-    close(descriptor_);
-}
-
 Project::Project(const fs::path& folder)
-    : folder_(fs::absolute(folder)), made_folder_(prepare(folder_)), lock_(folder_) {
+    : folder_(fs::absolute(folder)), made_folder_(prepare(folder_)), lock_(folder_ / lock_name) {
     if (!is_project(folder_)) save({});
     settings_ = saved_settings(folder_);
 }

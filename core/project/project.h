@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "core/base/system.h"
 #include "core/project/settings.h"
 
 namespace gradina {
@@ -32,21 +33,9 @@ public:
     void save(const Settings& settings);
 
 private:
-    // The kernel lets go of it however the process ends, so it is never stale.
-    class Lock {
-    public:
-        explicit Lock(const std::filesystem::path& folder);
-        Lock(const Lock&) = delete;
-        Lock& operator=(const Lock&) = delete;
-        ~Lock();
-
-    private:
-        int descriptor_;
-    };
-
     std::filesystem::path folder_;
     bool made_folder_;
-    Lock lock_;
+    FileLock lock_;
     Settings settings_;
 };
 

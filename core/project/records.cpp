@@ -91,32 +91,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t largest_record = 16 << 20;
-constexpr int deepest_record = 16;
+constexpr int largest_record_megabytes = 16;
 
-json parse(const std::string& text) {
-    return json::parse(text, [](int depth, json::parse_event_t, json&) {
-        if (depth > deepest_record) throw Error("it is nested over {} deep", deepest_record);
-        return true;
-    });
+template <class T>
+T record_from(const json& record, const fs::path& path) {
+    try {
+        if (const int format = record.value("format", 0); format > project_format)
+            throw Error("it has format {}, so it needs a newer Gradina", format);
+        return record.get<T>();
+    } catch (const Error& error) {
+        throw Error("Cannot use \"{}\": {}.", path.string(), error.what());
+    }
 }
 
 }  // namespace
 
 template <class T>
 T read_record(const fs::path& path) {
-    if (std::error_code failure; fs::file_size(path, failure) > largest_record && !failure) {
-        throw Error("\"{}\" is damaged: it is over {} MB.", path.string(), largest_record >> 20);
-    }
-    const std::string text = read_file(path);
     try {
-        const json record = parse(text);
-        if (const int format = record.value("format", 0); format > project_format) {
-            throw Error("it has format {}, so it needs a newer Gradina", format);
-        }
-        return record.get<T>();
-    } catch (const Error& error) {
-        throw Error("Cannot use \"{}\": {}.", path.string(), error.what());
+        return record_from<T>(parse_json(read_file(path, largest_record_megabytes), path), path);
     } catch (const json::exception& error) {
         const std::string_view reason = error.what();  // begins with a code in brackets
         throw Error("\"{}\" is damaged: {}.", path.string(), reason.substr(reason.find(' ') + 1));

@@ -15,7 +15,6 @@ constexpr const char* latest_name = "checkpoint";
 constexpr const char* earlier_name = "checkpoint-before";
 constexpr const char* history_name = "history.json";
 constexpr double seconds_between_saves = 50;
-constexpr double most_share_for_saves = 0.05;  // a hash grid of gigabytes takes seconds to write
 
 std::string describe_schedule(const TrainOptions& options) {
     return options.seconds ? formatted("for {:.0f} s", *options.seconds) : name_of(options.quality);
@@ -39,7 +38,7 @@ bool TrainingRun::restore() {
     for (const char* name : {latest_name, earlier_name}) {
         if (!fs::exists(work_.folder / name)) continue;
         try {
-            training_->restore(work_.folder / name);
+            training_->restore(work_.folder / name, work_.finished);
         } catch (const Error& error) {
             board_.note(formatted("{} Training goes back to {}.", error.what(),
                                   name == latest_name ? "the save before it" : "its start"));
@@ -97,6 +96,7 @@ void TrainingRun::retune(const Settings& settings) {
     training_->set_batch(options.rays_per_batch, options.accumulation);
     training_->set_exchange(options.exchange);
     work_.finished = work_.finished && training_->finished();
+    end_save();  // it holds the record as it was
     work_.save();
     if (other_batch) mark(options.rays_per_batch ? describe_batch(*options.rays_per_batch) : "Auto batch");
     if (options.accumulation != before.training.accumulation) mark(formatted("{} to a step", options.accumulation));
@@ -114,27 +114,46 @@ void TrainingRun::score(double psnr) {
     post(true);
 }
 
-void TrainingRun::save() {
-    if (!unsaved_) return;
+void TrainingRun::begin_save() {
     const Stopwatch clock;
-    if (latest_is_sound_) fs::rename(work_.folder / latest_name, work_.folder / earlier_name);
-    latest_is_sound_ = false;
-    training_->save(work_.folder / latest_name);
-    latest_is_sound_ = true;
-    write_record(work_.folder / history_name, history_);
-    save_seconds_ = clock.seconds();
-    work_.seconds += save_seconds_;
+    CheckpointWriter write = training_->checkpoint();
+    work_.seconds += clock.seconds();
     work_.finished = training_->finished();
-    work_.save();
+    saving_ = std::async(std::launch::async, [this, write = std::move(write), history = history_, work = work_] {
+        if (std::error_code ignored; std::exchange(latest_is_sound_, false))
+            fs::rename(work.folder / latest_name, work.folder / earlier_name, ignored);
+        write(work.folder / latest_name);
+        latest_is_sound_ = true;
+        write_record(work.folder / history_name, history);
+        work.save();
+    });
     unsaved_ = false;
     since_save_.lap();
+}
+
+std::exception_ptr TrainingRun::end_save() {
+    try {
+        if (saving_.valid()) std::exchange(saving_, {}).get();
+        return nullptr;
+    } catch (...) {
+        unsaved_ = true;
+        return std::current_exception();
+    }
+}
+
+void TrainingRun::save() {
+    end_save();  // if it failed, this is the second try
+    if (!unsaved_) return;
+    begin_save();
+    if (const std::exception_ptr failure = end_save()) std::rethrow_exception(failure);
     post(true);
 }
 
 void TrainingRun::save_if_due() {
-    if (training_->finished() ||
-        since_save_.seconds() > std::max(seconds_between_saves, save_seconds_ / most_share_for_saves))
-        save();
+    if (training_->finished()) return save();
+    if (saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+    if (const std::exception_ptr failure = end_save()) std::rethrow_exception(failure);
+    if (since_save_.seconds() > seconds_between_saves) begin_save();
 }
 
 Scene TrainingRun::refined_scene() const {

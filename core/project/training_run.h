@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <memory>
 #include <string_view>
 
@@ -27,7 +28,8 @@ public:
     void retune(const Settings& settings);
     void score(double psnr);
 
-    // Both do nothing if there has been no step since the last save.
+    // The first does nothing if there has been no step since the last save. The second writes while training goes on,
+    // and a later call throws if that has failed.
     void save();
     void save_if_due();
 
@@ -40,6 +42,8 @@ public:
 
 private:
     void restore_history();
+    void begin_save();
+    std::exception_ptr end_save();  // waits for the one under way, and returns its failure
     void mark(std::string label);
     void pass_on_events();
     void post(bool with_history);
@@ -51,9 +55,9 @@ private:
     std::unique_ptr<Training> training_;
     History history_;
     Stopwatch since_save_;
-    double save_seconds_ = 0;  // that the last one took
     bool unsaved_ = false;
-    bool latest_is_sound_ = false;
+    bool latest_is_sound_ = false;  // belongs to the save, while one is under way
+    std::future<void> saving_;
 };
 
 }  // namespace gradina

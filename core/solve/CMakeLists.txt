@@ -5,6 +5,4 @@ find_package(SQLite3 REQUIRED)
 gradina_layer(solve
     PUBLIC gradina_io
     PRIVATE gradina_torch opencv_imgproc opencv_features2d opencv_flann opencv_calib3d nlohmann_json::nlohmann_json sqlite3)
-set_source_files_properties(colmap.cpp PROPERTIES
-    COMPILE_DEFINITIONS GRADINA_BUILT_COLMAP="${PROJECT_SOURCE_DIR}/.pixi/envs/solver/bin/colmap")
 set_source_files_properties(nearest_on_device.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # LibTorch's headers are slow

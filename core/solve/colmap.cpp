@@ -6,7 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/subprocess.h"
-#include "core/base/thread_pool.h"
+#include "core/base/system.h"
 #include "core/io/draft_folder.h"
 #include "core/io/posed_set.h"
 #include "core/solve/colmap_input.h"
@@ -79,7 +79,8 @@ Options mapper_options(const Mapping& mapping) {
 std::string colmap_program() {
     if (const char* chosen = std::getenv("GRADINA_COLMAP")) return chosen;
     std::error_code ignored;
-    return fs::exists(GRADINA_BUILT_COLMAP, ignored) ? GRADINA_BUILT_COLMAP : "colmap";
+    const fs::path own = resource("solver/bin/colmap");
+    return fs::exists(own, ignored) ? own.string() : "colmap";
 }
 
 Bundle map_frames(const Bundle& unplaced, const std::vector<Track>& tracks, const Mapping& mapping,

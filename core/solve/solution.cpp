@@ -1,5 +1,7 @@
 #include "core/solve/solution.h"
 
+#include <algorithm>
+
 #include <opencv2/core/mat.hpp>
 
 #include "core/base/format.h"
@@ -25,7 +27,11 @@ Solution load_solution(const fs::path& folder) {
     return read_manifest(folder / manifest_name, [&](const Json& json) {
         auto solution = json.get<Solution>();
         solution.scene.region.ground = ground_in(json);
-        if (solution.scene.views.empty()) throw_damaged(folder / manifest_name);
+        const Vec3d& half = solution.scene.region.half_size;
+        const auto can_see = [](const View& view) { return view.camera.lens.fx > 0 && view.camera.lens.fy > 0; };
+        if (solution.scene.views.empty() || !std::ranges::all_of(solution.scene.views, can_see) ||
+            std::min({half.x, half.y, half.z}) <= 0)
+            throw_damaged(folder / manifest_name);
         return solution;
     });
 }

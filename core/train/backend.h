@@ -8,6 +8,7 @@
 #include <string>
 
 #include "core/base/stopwatch.h"
+#include "core/base/system.h"
 #include "core/kernels/all.h"
 #include "core/train/telemetry.h"
 
@@ -26,6 +27,9 @@ public:
 
     // Its utilisation is since the last reading, or over the driver's own short period.
     virtual DeviceReading read() = 0;
+
+    // The bytes that could still be taken. Ranks on the CPU share them.
+    virtual double spare_bytes() { return static_cast<double>(spare_memory()); }
 
     // Returns once the work asked for so far is done.
     virtual void wait() {}

@@ -3,6 +3,7 @@
 
 #include "core/train/hand_over.h"
 #include "core/train/held_out.h"
+#include "core/train/memory_plan.h"
 #include "core/train/shared_parameters.h"
 
 namespace gradina {
@@ -19,8 +20,10 @@ public:
         const int layout = trainer_.exchange().layout();
         if (order.task == Task::start) trainer_.start(order.frame, progress);
         if (order.task == Task::restore) {
-            trainer_.restore(order.state ? order.state->model.copied_to(backend().device())
-                                         : load_checkpoint(order.checkpoint, scene_, backend().device()).model);
+            TrainedModel brought = order.state ? order.state->model.copied_to(backend().device())
+                                               : load_checkpoint(order.checkpoint, scene_, backend().device()).model;
+            if (order.frame.voxel > 0) brought.bricks = brought.bricks.resampled(order.frame, backend());
+            trainer_.restore(brought);
         }
         if (order.task == Task::resume) trainer_.resume(*order.state);
         if (order.task == Task::change_level) trainer_.change_level(order.frame);
@@ -31,7 +34,9 @@ public:
 
     RankClock take_clock() override { return trainer_.exchange().take_clock(); }
 
-    [[nodiscard]] Order opening(const TrainOptions& /*options*/, const Progress& /*progress*/) const override {
+    [[nodiscard]] Order opening(const TrainOptions& /*options*/, double bytes,
+                                const Progress& /*progress*/) const override {
+        require_memory_to_start(bytes, scene_);
         return {Task::start, LatticeFrame::covering(scene_.region, first_voxel_)};
     }
 
@@ -47,6 +52,18 @@ public:
         return gradina::hand_over(trainers);
     }
 
+    // The optimiser starts afresh, as at any change of level.
+    [[nodiscard]] std::optional<Order> lightened(const Order* refused, Course& course) const override {
+        constexpr double growth = 1.25;  // for about two thirds of the memory
+        const int level = static_cast<int>(course.level);
+        if (voxel_of(level, course) > 0.99 * first_voxel_) return std::nullopt;
+        course.budget.finest_voxel = std::min(growth * voxel_of(level, course), first_voxel_);
+        return Order{.task = Task::restore,
+                     .frame = level_order(course).frame,
+                     .state = std::make_shared<TrainerState>(refused != nullptr ? refused->state->model
+                                                                                : model().copied_to(at::kCPU))};
+    }
+
     [[nodiscard]] std::vector<double> shares() const override { return trainer_.exchange().division().shares; }
     [[nodiscard]] BatchRange batches() const override { return {.most_per_step = trainer_.sweep_rays()}; }
 
@@ -56,6 +73,9 @@ public:
     }
 
     [[nodiscard]] double area() const override { return trainer_.area(); }
+    [[nodiscard]] double least_voxel(double area, double bytes) const override {
+        return finest_voxel_within(bytes, scene_, area);
+    }
     [[nodiscard]] double least_progress(const Course& course) const override {
         return level_start(static_cast<int>(course.level));
     }
@@ -73,8 +93,8 @@ public:
                 LatticeFrame::covering(scene_.region, voxel_of(static_cast<int>(course.level), course))};
     }
 
-    void save(const std::filesystem::path& checkpoint, const Course& course) const override {
-        save_checkpoint(checkpoint, {course, model()});
+    [[nodiscard]] CheckpointWriter checkpoint(const Course& course) const override {
+        return writer_of({course, model()});
     }
 
     [[nodiscard]] SurfaceField surface(double progress, const SurfaceDetail& /*detail*/) const override {

@@ -3,6 +3,7 @@
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
+#include <ATen/ops/index_select.h>
 #include <ATen/ops/stack.h>
 
 namespace gradina {
@@ -95,7 +96,7 @@ at::Tensor Bricks::follow_surface() {
     at::Tensor copied = slots_at(next.positions_);
     copied[outside_slot] = outside_slot;
     copied[inside_slot] = inside_slot;
-    next.values_ = values_.index_select(0, copied);
+    at::index_select_out(next.values_, values_, 0, copied);
     *this = next;
     return copied;
 }

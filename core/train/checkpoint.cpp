@@ -21,12 +21,12 @@ static_assert(sizeof(Header) == 104, "the layout is the file format");
 
 }  // namespace
 
-void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+CheckpointWriter writer_of(const Checkpoint& checkpoint) {
     const TrainedModel& model = checkpoint.model;
     const Bricks& bricks = model.bricks;
-    write_checkpoint_file(
-        path, bytes_of(Header{signature, checkpoint.course, bricks.frame(), model.backdrops.size(0)}),
-        {bricks.stored(), bricks.solid(), bricks.values().to(at::kHalf), model.shared, model.backdrops});
+    return checkpoint_writer(bytes_of(Header{signature, checkpoint.course, bricks.frame(), model.backdrops.size(0)}),
+                             {bricks.stored(), bricks.solid(), bricks.values().to(at::kHalf), model.shared.clone(),
+                              model.backdrops.clone()});
 }
 
 Checkpoint load_checkpoint(const std::filesystem::path& path, const Scene& scene, c10::Device device) {

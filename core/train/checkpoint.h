@@ -26,7 +26,7 @@ struct Checkpoint {
     TrainedModel model;
 };
 
-void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);
+CheckpointWriter writer_of(const Checkpoint& checkpoint);
 
 // Throws an Error if the file is damaged, or was saved for another scene.
 Checkpoint load_checkpoint(const std::filesystem::path& path, const Scene& scene, c10::Device device);

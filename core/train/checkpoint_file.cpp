@@ -1,13 +1,26 @@
 #include "core/train/checkpoint_file.h"
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <ostream>
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/train/operator_threads.h"
 
 namespace gradina {
 namespace {
+
+constexpr int largest_checkpoint_megabytes = 64 << 10;
+
+bool all_finite(const at::Tensor& part) {
+    if (!part.is_floating_point() || part.numel() == 0) return true;
+    const auto [least, most] = part.aminmax();  // a NaN spreads to both
+    return std::isfinite(least.item<float>()) && std::isfinite(most.item<float>());
+}
+
+}  // namespace
 
 // FNV-1a over 64-bit words.
 std::uint64_t checksum(std::string_view bytes) {
@@ -20,20 +33,23 @@ std::uint64_t checksum(std::string_view bytes) {
     return hash;
 }
 
-}  // namespace
-
-void write_checkpoint_file(const std::filesystem::path& path, std::string_view header,
-                           const std::vector<at::Tensor>& parts) {
-    std::string bytes(header);
-    for (const at::Tensor& part : parts) {
-        const at::Tensor host = part.cpu();
-        bytes.append(data_of<char>(host), host.nbytes());
-    }
-    write_atomically(path, [&](std::ostream& out) { out << bytes << bytes_of(checksum(bytes)); });
+CheckpointWriter checkpoint_writer(std::string_view header, std::vector<at::Tensor> parts) {
+    std::size_t size = header.size();
+    for (at::Tensor& part : parts) size += (part = part.cpu()).nbytes();
+    return [size, header = std::string(header), parts = std::move(parts)](const std::filesystem::path& file) {
+        const OperatorThreads alone(1);
+        if (!std::ranges::all_of(parts, all_finite))
+            throw Error(
+                "The model has broken down, so it is not saved: open the project again to go on from the last save.");
+        std::string bytes = header;
+        bytes.reserve(size);
+        for (const at::Tensor& part : parts) bytes.append(data_of<char>(part), part.nbytes());
+        write_atomically(file, [&](std::ostream& out) { out << bytes << bytes_of(checksum(bytes)); });
+    };
 }
 
 CheckpointReader::CheckpointReader(const std::filesystem::path& path)
-    : path_(path), bytes_(read_file(path)), rest_(bytes_) {
+    : path_(path), bytes_(read_file(path, largest_checkpoint_megabytes)), rest_(bytes_) {
     require(bytes_.size() > sizeof(std::uint64_t));
     rest_.remove_suffix(sizeof(std::uint64_t));
     require(bytes_.ends_with(bytes_of(checksum(rest_))));

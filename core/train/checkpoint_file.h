@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/train/checkpoint_writer.h"
 #include "core/train/tensors.h"
 
 namespace gradina {
@@ -15,9 +16,10 @@ std::string_view bytes_of(const T& value) {
     return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
-// Atomic.
-void write_checkpoint_file(const std::filesystem::path& path, std::string_view header,
-                           const std::vector<at::Tensor>& parts);
+std::uint64_t checksum(std::string_view bytes);
+
+// The parts must be copies, which training will not change.
+CheckpointWriter checkpoint_writer(std::string_view header, std::vector<at::Tensor> parts);
 
 // Takes the parts of a file in turn, and never more than it holds. Throws an Error if the file is damaged.
 class CheckpointReader {

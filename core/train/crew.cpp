@@ -1,5 +1,7 @@
 #include "core/train/crew.h"
 
+#include <algorithm>
+
 #include "core/base/error.h"
 
 namespace gradina {
@@ -15,8 +17,9 @@ std::vector<Rank> open_or_refuse(const OpenRanks& devices, const std::vector<int
 
 }  // namespace
 
-Crew::Crew(const Scene& scene, OpenRanks devices, MethodKind kind, MakeMethod make_method)
+Crew::Crew(const Scene& scene, OpenRanks devices, MethodKind kind, MakeMethod make_method, Lighten lighten)
     : method_for_(std::bind_front(make_method, kind, std::cref(scene))),
+      lighten_(std::move(lighten)),
       devices_(std::move(devices)),
       usable_(devices_.all()),
       in_use_(usable_) {
@@ -32,12 +35,14 @@ void Crew::seat(std::vector<Rank> ranks) {
     ++generation_;
 }
 
-std::vector<Report> Crew::run(const Order& order, const Progress& progress) {
+std::vector<Report> Crew::run(Order order, const Progress& progress) {
     const bool brings_model = order.task == Task::start || order.task == Task::restore;
     has_model_ = has_model_ && !brings_model;
     for (;;) {
         try {
-            if (!links_known_) attempt({Task::measure_links}, {});
+            if (!links_known_)
+                spare_bytes_ =
+                    std::ranges::min(attempt({Task::measure_links}, {}), {}, &Report::spare_bytes).spare_bytes;
             links_known_ = true;
             if (inheritance_) attempt(*inheritance_, {});
             inheritance_.reset();
@@ -45,9 +50,30 @@ std::vector<Report> Crew::run(const Order& order, const Progress& progress) {
             has_model_ = has_model_ || brings_model;
             return reports;
         } catch (const RanksLost& lost) {
-            go_on_without(lost);
+            if (!lost.only_for_lack_of_memory() || !retreat(order)) go_on_without(lost);
         }
     }
+}
+
+double Crew::spare_bytes() {
+    if (!links_known_) run({Task::read});
+    return spare_bytes_;
+}
+
+// Opens the same devices afresh, for a lighter model. Says whether there is one.
+bool Crew::retreat(Order& order) {
+    const bool restores = order.task == Task::restore;
+    if (!restores && !has_model_) return false;
+    std::optional<Order> lighter = lighten_(restores ? &order : inheritance_ ? &*inheritance_ : nullptr);
+    if (!lighter) return false;
+    if (restores) {
+        order = std::move(*lighter);
+    } else {
+        inheritance_ = std::move(lighter);
+        if (order.task == Task::change_level) order = {Task::read};
+    }
+    seat(open_or_refuse(devices_, in_use_));
+    return true;
 }
 
 std::vector<Report> Crew::attempt(const Order& order, const Progress& progress) {

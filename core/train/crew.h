@@ -8,11 +8,18 @@ namespace gradina {
 
 class Crew {
 public:
-    // The scene must outlive it.
-    Crew(const Scene& scene, OpenRanks devices, MethodKind kind, MakeMethod make_method);
+    // As Method::lightened.
+    using Lighten = std::function<std::optional<Order>(const Order* refused)>;
 
-    // Throws an Error if no device is left. The reports are those of the ranks that finished the order.
-    std::vector<Report> run(const Order& order, const Progress& progress = {});
+    // The scene must outlive it.
+    Crew(const Scene& scene, OpenRanks devices, MethodKind kind, MakeMethod make_method, Lighten lighten);
+
+    // Throws an Error if no device is left. The reports are those of the ranks that finished the order. A change of
+    // level that runs out of memory ends on a coarser lattice than was asked for.
+    std::vector<Report> run(Order order, const Progress& progress = {});
+
+    // The least that any rank had when they met.
+    double spare_bytes();
 
     // Both keep the model and the optimiser's state, and free the devices that are let go. If the new ones cannot be
     // opened, they throw an Error and the old ones stay.
@@ -38,10 +45,12 @@ private:
     std::vector<Report> attempt(const Order& order, const Progress& progress);
     void seat(std::vector<Rank> ranks);
     void move_to(const OpenRanks& devices, const std::vector<int>& chosen);
+    bool retreat(Order& order);
     void go_on_without(const RanksLost& lost);
     [[nodiscard]] std::vector<Method*> methods_but(const std::map<int, std::string>& lost) const;
 
     MethodForRank method_for_;
+    Lighten lighten_;
     OpenRanks devices_;
     std::vector<int> usable_;  // places in `devices_`
     std::vector<int> in_use_;
@@ -49,6 +58,7 @@ private:
     std::unique_ptr<RankThreads> threads_;
     bool has_model_ = false;
     bool links_known_ = false;
+    double spare_bytes_ = 0;
     std::optional<Order> inheritance_;  // what new ranks have yet to take over
     int generation_ = 0;
     double bytes_sent_ = 0;

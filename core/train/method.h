@@ -33,12 +33,16 @@ public:
 
     // The rest is asked of the first rank alone, while none is at work.
 
-    // The order that starts a run. What it makes of the options is told to `progress`.
-    [[nodiscard]] virtual Order opening(const TrainOptions& options, const Progress& progress) const = 0;
+    // The order that starts a run. Each rank has `bytes` to spare. What it makes of that and of the options is told to
+    // `progress`.
+    [[nodiscard]] virtual Order opening(const TrainOptions& options, double bytes, const Progress& progress) const = 0;
     // The order that goes on from a checkpoint. Throws an Error if the file is damaged.
     [[nodiscard]] virtual std::pair<Course, Order> reopening(const std::filesystem::path& checkpoint) const = 0;
     // The order that makes new ranks go on from these, which are of this method.
     [[nodiscard]] virtual Order hand_over(std::span<Method* const> ranks) const = 0;
+    // The same, for ranks that have run out of memory; nothing if no less will do. `refused` is an order that failed
+    // to bring them the model, or null if they have it. The course's budget is cut to match.
+    [[nodiscard]] virtual std::optional<Order> lightened(const Order* refused, Course& course) const = 0;
 
     [[nodiscard]] virtual std::vector<double> shares() const = 0;
     [[nodiscard]] virtual BatchRange batches() const = 0;
@@ -50,12 +54,14 @@ public:
     // These are for a model that is rebuilt level by level. If the course has outgrown its level, `enter_level` moves
     // it on; once the budget has been fitted again, `level_order` moves the ranks on.
     [[nodiscard]] virtual double area() const { return 0; }
+    // The finest voxel at which it fits in `bytes`.
+    [[nodiscard]] virtual double least_voxel(double /*area*/, double /*bytes*/) const { return 0; }
     [[nodiscard]] virtual double least_progress(const Course& /*course*/) const { return 0; }
     virtual bool enter_level(Course& /*course*/) const { return false; }
     [[nodiscard]] virtual Order level_order(const Course& course) const;
 
     // Give the order to collect before these two.
-    virtual void save(const std::filesystem::path& checkpoint, const Course& course) const = 0;
+    [[nodiscard]] virtual CheckpointWriter checkpoint(const Course& course) const = 0;
     [[nodiscard]] virtual SurfaceField surface(double progress, const SurfaceDetail& detail) const = 0;
 
     // As in Training.

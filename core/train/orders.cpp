@@ -16,6 +16,8 @@ Report Member::carry_out(const Order& order, const Progress& progress) {
     const OperatorThreads own(backend.threads());
     Report report;
     if (order.task == Task::measure_links) {
+        report.spare_bytes =
+            backend.spare_bytes() / (backend.device().is_cpu() ? method->rank().collective->size() : 1);
         links = measure_links(method->rank());
     } else if (order.task == Task::read) {
         report.reading = backend.read();

@@ -13,7 +13,7 @@ enum class Task { measure_links, start, restore, resume, change_level, step, col
 
 struct Order {
     Task task = Task::read;
-    LatticeFrame frame;  // to start on, or change to
+    LatticeFrame frame;  // to start on, or change to; if it has a voxel, also to restore on
     StepOrder step;
     std::filesystem::path checkpoint;           // to restore, for ranks in other processes
     std::shared_ptr<const TrainerState> state;  // to restore or resume
@@ -22,6 +22,7 @@ struct Order {
     GradientExchange exchange = GradientExchange::sparse;
     std::string recipe;               // to start, restore or resume
     std::vector<at::Tensor> tensors;  // in place of `state`
+    int halvings = 0;                 // of the rays that are taken at a time, for lack of memory
 };
 
 struct Report {
@@ -30,6 +31,7 @@ struct Report {
     StepResult step;
     bool upkeep = false;
     DeviceReading reading;
+    double spare_bytes = 0;  // this rank's share, when the links are measured
 };
 
 // One rank with its method.

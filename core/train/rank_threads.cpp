@@ -8,7 +8,7 @@
 
 #include "core/base/error.h"
 #include "core/base/spin.h"
-#include "core/base/thread_pool.h"
+#include "core/base/system.h"
 
 namespace gradina {
 namespace {
@@ -21,6 +21,8 @@ constexpr double seconds_between_steps = 5e-3;
 // Outside steps the links may be new, and setting them up can take NCCL a while.
 constexpr int patience_with_new_links = 4;
 
+constexpr const char* out_of_memory = "it is out of memory";
+
 // Why the device is to blame, if it is.
 std::optional<std::string> blame(const std::exception_ptr& failure) {
     try {
@@ -28,7 +30,9 @@ std::optional<std::string> blame(const std::exception_ptr& failure) {
     } catch (const DeviceFault& fault) {
         return fault.what();
     } catch (const c10::OutOfMemoryError&) {
-        return "it is out of memory";
+        return out_of_memory;
+    } catch (const std::bad_alloc&) {
+        return out_of_memory;
     } catch (const c10::AcceleratorError& error) {
         const std::string_view reason = error.what_without_backtrace();
         return std::string(reason.substr(0, reason.find('\n')));
@@ -39,6 +43,10 @@ std::optional<std::string> blame(const std::exception_ptr& failure) {
 }
 
 }  // namespace
+
+bool RanksLost::only_for_lack_of_memory() const {
+    return std::ranges::all_of(reasons, [](const auto& lost) { return lost.second == out_of_memory; });
+}
 
 struct RankThreads::Room {
     std::mutex mutex;
@@ -102,7 +110,7 @@ struct RankThreads::Seat {
     // A rank whose thread runs is only slow: one that waits for a hung GPU sleeps. A wait for NCCL spins.
     void tick() {
         const unsigned sign = 2 * collective().crossings() + (order ? 1 : 0);
-        const double cpu_seconds = thread_cpu_seconds(thread.native_handle());
+        const double cpu_seconds = thread_cpu_seconds(thread);
         const bool runs = cpu_seconds - std::exchange(last_cpu_seconds, cpu_seconds) > least_run_seconds &&
                           (!waits() || member.method->rank().backend->device().is_cpu());
         quiet_ticks = std::exchange(last_sign, sign) != sign || runs ? 0 : quiet_ticks + 1;

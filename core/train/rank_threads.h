@@ -11,6 +11,8 @@ namespace gradina {
 struct RanksLost : std::exception {
     explicit RanksLost(std::map<int, std::string> why) : reasons(std::move(why)) {}
 
+    [[nodiscard]] bool only_for_lack_of_memory() const;
+
     std::map<int, std::string> reasons;  // by rank; each is a clause
 };
 

@@ -56,7 +56,9 @@ int level_at(double progress) {
 double coarsest_voxel(const Scene& scene) {
     const Vec3d size = scene.region.half_size * 2.0;
     const double side = is_a_place(scene.kind) ? 220 : 150;
-    return std::max(std::cbrt(size.x * size.y * size.z) / side, 2 * pixel_footprint(scene));
+    constexpr double longest_side = 2000;  // binds only a box like a sheet or a needle
+    return std::max({std::cbrt(size.x * size.y * size.z) / side, 2 * pixel_footprint(scene),
+                     std::max({size.x, size.y, size.z}) / longest_side});
 }
 
 // More rays buy both a finer lattice and more updates of it.

@@ -10,6 +10,7 @@
 namespace gradina {
 
 constexpr int level_count = 3;
+constexpr double training_pixels_per_voxel = 4;  // to which the photos are shrunk
 
 double level_start(int level);
 int level_at(double progress);

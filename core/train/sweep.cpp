@@ -1,8 +1,7 @@
 #include "core/train/sweep.h"
 
-#include <ATen/ops/arange.h>
 #include <ATen/ops/max_pool2d.h>
-#include <ATen/ops/searchsorted.h>
+#include <ATen/ops/repeat_interleave.h>
 #include <ATen/ops/stack.h>
 
 namespace gradina {
@@ -58,9 +57,8 @@ SweepPlan::SweepPlan(const at::Tensor& findings, const PhotoSet& photos, const B
 
     // Each tile is listed about as often as its weight asks.
     const at::Tensor running = weights.cumsum(0);
-    const std::int64_t count = 3 * slots.size(0);
-    const at::Tensor listed =
-        at::searchsorted(running, (at::arange(count, running.options()) + 0.5) * (running[-1] / count));
+    const at::Tensor ends = (running * (3 * slots.size(0) / running[-1]) + 0.5).to(at::kLong);
+    const at::Tensor listed = at::repeat_interleave(ends.diff(1, 0, zeros_on(ends.device(), {1}, at::kLong)));
     const at::Tensor starts = clear_distances(findings, photos).take(chosen).to(at::kLong);
     tiles_ = at::stack({chosen.div(findings.size(1), "floor"), chosen.remainder(findings.size(1)), starts}, 1)
                  .to(at::kInt)

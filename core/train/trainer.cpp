@@ -13,7 +13,6 @@ using namespace kernels;
 
 namespace {
 
-constexpr double pixels_per_voxel = 4;
 constexpr double rays_per_voxel = 1.25;      // that each square voxel of surface gets between two updates
 constexpr float patch_degrees = 25;          // between a view and its best sources
 constexpr double travel_between_plans = 10;  // in voxels; noise keeps the true distance to a small part of this
@@ -70,8 +69,8 @@ void Trainer::change_level(const LatticeFrame& frame) {
 at::Tensor Trainer::begin_level() {
     const int views = static_cast<int>(scene_.views.size());
     photos_ = {};
-    photos_ =
-        PhotoSet(scene_, spread_views(views, views), model_.bricks.frame(), pixels_per_voxel, rank_.backend->device());
+    photos_ = PhotoSet(scene_, spread_views(views, views), model_.bricks.frame(), training_pixels_per_voxel,
+                       rank_.backend->device());
     brick_optimiser_ = Optimiser(model_.bricks.values());
     exchange_.forget_owners();
     at_ = {.seed = at_.seed};

@@ -1,6 +1,7 @@
 #include "core/train/training.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/error.h"
 #include "core/base/format.h"
@@ -22,9 +23,13 @@ struct Training::State {
     double sitting_rays = 0;  // since this object was made: earlier sittings may have had other devices
     double sitting_seconds = 0;
     Stopwatch since_step;
+    float last_loss = 0;     // stands in for one that is not a number
+    double least_voxel = 0;  // that memory has been found to allow
+    std::vector<Event> events;
 
     State(const Scene& scene, TrainOptions asked, const OpenRanks& ranks, MakeMethod make_method)
-        : options(std::move(asked)), crew(scene, ranks, options.method, make_method) {}
+        : options(std::move(asked)),
+          crew(scene, ranks, options.method, make_method, std::bind_front(&State::lighten, this)) {}
 
     [[nodiscard]] const Method& method() const { return crew.first(); }
 
@@ -49,6 +54,27 @@ struct Training::State {
         } else if (!options.seconds || course.budget.rays == 0) {
             course.budget = method().budget(options.quality, course.area);
         }
+        fit_memory();
+    }
+
+    void fit_memory() {
+        const double bytes = crew.spare_bytes();
+        if (const double fitting = method().least_voxel(course.area, bytes); fitting > course.budget.finest_voxel) {
+            if (least_voxel == 0)
+                events.push_back(
+                    {"", formatted("Only {:.1f} GB of memory is free, so the surface gets less detail.", bytes / 1e9)});
+            least_voxel = std::max(least_voxel, fitting);
+        }
+        course.budget.finest_voxel = std::max(course.budget.finest_voxel, least_voxel);
+    }
+
+    std::optional<Order> lighten(const Order* refused) {
+        std::optional<Order> order = method().lightened(refused, course);
+        if (!order) return order;
+        least_voxel = course.budget.finest_voxel;
+        events.push_back({"Out of memory", formatted("A device ran out of memory, so training goes on with {}.",
+                                                     least_voxel > 0 ? "less detail" : "fewer rays at a time")});
+        return order;
     }
 
     // Progress falls back, within its level, to the share of a larger budget that has been spent.
@@ -95,18 +121,19 @@ Training::~Training() = default;
 void Training::start(const Progress& progress) {
     State& s = *state_;
     const Stopwatch watch;
-    s.crew.run(s.method().opening(s.options, progress), progress);
+    const double bytes = s.crew.spare_bytes();  // may change the ranks
+    s.crew.run(s.method().opening(s.options, bytes, progress), progress);
     s.course = {.totals = {.seconds = watch.seconds()}, .area = s.method().area()};
     s.fit_budget();
 }
 
-void Training::restore(const std::filesystem::path& checkpoint) {
+void Training::restore(const std::filesystem::path& file, bool ended) {
     State& s = *state_;
-    auto [course, order] = s.method().reopening(checkpoint);
-    order.checkpoint = std::filesystem::absolute(checkpoint);
-    s.crew.run(order);
+    auto [course, order] = s.method().reopening(file);
+    order.checkpoint = std::filesystem::absolute(file);
     s.course = course;
-    s.change_budget();
+    s.crew.run(order);
+    if (!ended || !finished()) s.change_budget();
 }
 
 Iteration Training::step() {
@@ -120,6 +147,7 @@ Iteration Training::step() {
         iteration.rays = report.step.rays;
         iteration.loss += report.step.loss * report.step.own_rays / report.step.rays;
     }
+    iteration.loss = s.last_loss = std::isfinite(iteration.loss) ? iteration.loss : s.last_loss;
     for (RankTimes& rank : iteration.ranks) rank.host += gap < shortest_pause ? gap : 0;
     iteration.seconds = watch.seconds();
     s.since_step.lap();
@@ -146,7 +174,11 @@ void Training::set_exchange(GradientExchange exchange) { state_->governor.set_ex
 
 Performance Training::performance() const { return state_->governor.performance(); }
 
-std::vector<Event> Training::take_events() { return state_->governor.take_events(); }
+std::vector<Event> Training::take_events() {
+    std::vector<Event> events = std::exchange(state_->events, {});
+    std::ranges::move(state_->governor.take_events(), std::back_inserter(events));
+    return events;
+}
 
 void Training::set_budget(Quality quality, std::optional<double> seconds) {
     state_->options.quality = quality;
@@ -154,9 +186,9 @@ void Training::set_budget(Quality quality, std::optional<double> seconds) {
     state_->change_budget();
 }
 
-void Training::save(const std::filesystem::path& checkpoint) const {
+CheckpointWriter Training::checkpoint() const {
     state_->crew.run({Task::collect});
-    state_->method().save(checkpoint, state_->course);
+    return state_->method().checkpoint(state_->course);
 }
 
 SurfaceField Training::surface(const SurfaceDetail& detail) const {

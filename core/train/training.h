@@ -10,6 +10,7 @@
 #include "core/base/progress.h"
 #include "core/scene/scene.h"
 #include "core/scene/surface_field.h"
+#include "core/train/checkpoint_writer.h"
 #include "core/train/open_ranks.h"
 #include "core/train/options.h"
 #include "core/train/telemetry.h"
@@ -40,9 +41,10 @@ public:
     ~Training();
 
     // Call one of these first. `start` makes a first surface, which takes seconds. `restore` throws an Error
-    // if the file is damaged, and may then be called with another file.
+    // if the file is damaged, and may then be called with another file. If the run is known to have `ended` with
+    // these options, it stays finished even where they would now mean more rays.
     void start(const Progress& progress);
-    void restore(const std::filesystem::path& checkpoint);
+    void restore(const std::filesystem::path& file, bool ended = false);
 
     // Takes milliseconds, or up to a second when it changes the level of detail.
     Iteration step();
@@ -57,15 +59,16 @@ public:
 
     [[nodiscard]] Performance performance() const;
 
-    // What Auto has changed and which ranks were lost, since it was last called.
+    // What Auto or a lack of memory has changed and which ranks were lost, since it was last called.
     std::vector<Event> take_events();
 
     // Fits the rest of the schedule to another quality, or to a time for the whole run. A finished run goes on if that
     // asks for more than it had. `restore` does the same with the options that this was made with.
     void set_budget(Quality quality, std::optional<double> seconds);
 
-    // Atomic. The file can be restored on any devices, with any batch size.
-    void save(const std::filesystem::path& checkpoint) const;
+    // Takes a copy, and leaves the slow part to the writer. The file can be restored on any devices, with any batch.
+    [[nodiscard]] CheckpointWriter checkpoint() const;
+    void save(const std::filesystem::path& file) const { checkpoint()(file); }
 
     // The surface as it stands. Takes up to a second at the finest level.
     [[nodiscard]] SurfaceField surface(const SurfaceDetail& detail = {}) const;

@@ -32,6 +32,17 @@ TEST(Files, ErrorsNameTheFile) {
     EXPECT_THROW(check_writable(folder.path()), Error);
 }
 
+TEST(Files, ADeviceOrAFileOverItsLimitIsNotRead) {
+    const TempFolder folder;
+    write_atomically(folder / "a", "");
+    std::filesystem::resize_file(folder / "a", 1 << 20);
+    EXPECT_EQ(read_file(folder / "a", 1).size(), 1U << 20);
+    std::filesystem::resize_file(folder / "a", 1ULL << 34);
+    EXPECT_THAT([&] { read_file(folder / "a"); }, ThrowsMessage<Error>(HasSubstr("1024 MB")));
+    std::filesystem::create_symlink("/dev/zero", folder / "b");
+    EXPECT_THAT([&] { read_file(folder / "b"); }, ThrowsMessage<Error>(HasSubstr("not a plain file")));
+}
+
 TEST(Files, CheckingLeavesNothingBehind) {
     const TempFolder folder;
     check_writable(folder / "a");

@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/cpu/cpu_ranks.h"
+#include "tests/support/impaired.h"
 #include "tests/support/temp_folder.h"
 #include "tests/support/trained.h"
 #include "tools/synthetic/render.h"
@@ -88,6 +89,25 @@ TEST_P(ClassicMethods, GoOnThroughChangesOfRanksAndExchangeAndFromACheckpoint) {
     EXPECT_THROW(Training(plain_scene(), {}, cpu_ranks(1, 1)).restore(temp / "model"), Error);
     write_atomically(temp / "model", read_file(temp / "model").substr(0, 5000));
     EXPECT_THROW(reopened.restore(temp / "model"), Error);
+}
+
+TEST_P(ClassicMethods, TakeFewerRaysAtATimeWhenMemoryRunsOut) {
+    const auto failures = std::make_shared<int>(0);
+    const auto run_out = [failures] {
+        if (std::exchange(*failures, 0) > 0) throw std::bad_alloc();
+    };
+    Training steady(plain_scene(), lasting(100, 64), cpu_ranks(1, 1), make_any_method);
+    Training squeezed(
+        plain_scene(), lasting(100, 64),
+        impaired_by(cpu_ranks(1, 1), 0, [=](ImpairedBackend& backend) { backend.before_sharing = run_out; }),
+        make_any_method);
+    for (Training* training : {&steady, &squeezed}) {
+        training->start({});
+        training->step();
+    }
+    *failures = 1;
+    EXPECT_NEAR(squeezed.step().loss, steady.step().loss, 1e-4);
+    EXPECT_EQ(squeezed.take_events().back().label, "Out of memory");
 }
 
 INSTANTIATE_TEST_SUITE_P(, ClassicMethods, testing::Values(MethodKind::neuralangelo, MethodKind::bakedangelo));

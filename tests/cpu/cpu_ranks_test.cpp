@@ -8,8 +8,7 @@
 namespace gradina {
 namespace {
 
-// The scalar form is the code that a CUDA thread runs. The match is not to rounding: a ray takes a few more points when
-// the others of its register need them.
+// The scalar form is the code that a CUDA thread runs.
 TEST(CpuRanks, EveryInstructionSetTrainsAsTheScalarFormDoes) {
     const TempFolder folder;
     save_half_trained(cpu_ranks(1, 2), folder / "saved");
@@ -29,8 +28,13 @@ TEST(CpuRanks, TheScalarStereoStartFindsTheSameShape) {
     EXPECT_NEAR(field_error(surface_after(0, cpu_ranks(1, 2, Simd::scalar))), widest, widest / 5);
 }
 
-TEST(CpuRanks, TheNumberOfThreadsDoesNotChangeTheResult) {
-    EXPECT_EQ(field_difference(surface_after(40, cpu_ranks(1, 1)), surface_after(40, cpu_ranks(1, 3))), 0);
+// From a checkpoint, as LibTorch's operators, which fit the background, round by the number of threads.
+TEST(CpuRanks, TheNumberOfThreadsDoesNotChangeTheSteps) {
+    const TempFolder folder;
+    save_half_trained(cpu_ranks(1, 2), folder / "saved");
+    EXPECT_EQ(field_difference(surface_after(40, cpu_ranks(1, 1), folder / "saved"),
+                               surface_after(40, cpu_ranks(1, 3), folder / "saved")),
+              0);
 }
 
 }  // namespace

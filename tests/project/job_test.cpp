@@ -1,6 +1,9 @@
 #include "core/project/job.h"
 
 #include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <csignal>
 
 #include "core/base/files.h"
 #include "core/cpu/cpu_ranks.h"
@@ -135,6 +138,88 @@ TEST_F(JobTest, FailedSaveLosesNothing) {
     job.close();
     while (!job.snapshot()->closed) std::this_thread::yield();
     EXPECT_EQ(reopen().totals.iterations, state.totals.iterations) << "closing tries the save again";
+}
+
+TEST_F(JobTest, OneIsFinishedAndThenAnotherIsContinued) {
+    {
+        Job first({temp / "other", on_the_cpu, [&](Settings& settings) {
+                       settings.inputs = {temp / "photos"};
+                       settings.training.seconds = 1;
+                   }});
+        first.run({.last = Stage::train});
+        EXPECT_TRUE(wait_until(first).status(Stage::train).done);
+    }
+    Job second = open();
+    second.run({.last = Stage::train});
+    const auto went_on = [](const Snapshot& now) { return now.totals.iterations > last_save.iterations; };
+    EXPECT_TRUE(went_on(wait_until(second, went_on)));
+}
+
+TEST_F(JobTest, LinksLeadNoWriteOutOfTheProject) {
+    const fs::path outside = temp / "outside";
+    fs::create_directory(outside);
+    write_atomically(outside / "file", "mine");
+    for (const fs::path& name : {temp / "project/.gradina.json.part", training / ".checkpoint.part",
+                                 training / "checkpoint-before", training / "history.json"}) {
+        fs::remove(name);
+        fs::create_symlink(outside / "file", name);
+    }
+    fs::create_directory_symlink(outside, temp / "project/import-2");
+    fs::create_directory_symlink(outside, training.parent_path() / "train-2");
+    {
+        Job job = open();
+        job.run({.last = Stage::train});
+        EXPECT_EQ(
+            wait_until(job, [](const Snapshot& now) { return now.totals.iterations > last_save.iterations; }).failure,
+            "");
+    }
+    fs::remove(temp / "project/gradina.lock");
+    fs::create_symlink(outside / "lock", temp / "project/gradina.lock");
+    EXPECT_THAT(reopen().failure, HasSubstr("Cannot write"));
+    EXPECT_EQ(std::distance(fs::directory_iterator(outside), {}), 1);
+    EXPECT_EQ(read_file(outside / "file"), "mine");
+}
+
+// The limit on a file's size makes a write fail half way, as a full disk does.
+TEST_F(JobTest, ASaveThatRunsOutOfRoomLeavesTheLastOne) {
+    rlimit before{};
+    getrlimit(RLIMIT_FSIZE, &before);
+    const rlimit cramped{fs::file_size(training / "checkpoint") / 2, before.rlim_max};
+    std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &cramped);
+    std::string failure;
+    {
+        Job job = open();
+        job.run({.last = Stage::train});
+        wait_until(job, [](const Snapshot& now) { return now.totals.iterations > last_save.iterations; });
+        job.stop();
+        failure = wait_until(job).failure;
+    }
+    setrlimit(RLIMIT_FSIZE, &before);
+    EXPECT_THAT(failure, HasSubstr("Cannot write"));
+    EXPECT_EQ(reopen().totals.iterations, last_save.iterations);
+}
+
+// Its photos are gone, and its training was stopped part of the way.
+TEST(SavedProject, OfFormatOneOpensWholeAndIsContinued) {
+    const TempFolder temp;
+    fs::copy(GRADINA_SAVED_PROJECT, temp / "project", fs::copy_options::recursive);
+    Job job({temp / "project", on_the_cpu, {}, true});
+    const Snapshot opened = wait_until(job);
+    ASSERT_EQ(opened.failure, "");
+    EXPECT_EQ(opened.capture->frames.size(), 12U);
+    EXPECT_EQ(opened.solution->scene.views.size(), 12U);
+    EXPECT_EQ(opened.settings->training.quality, Quality::draft);
+    ASSERT_GT(opened.totals.progress, 0.2);
+    EXPECT_LT(opened.totals.progress, 1);
+    EXPECT_FALSE(opened.history->samples.empty());
+
+    job.run({.first = Stage::train, .outputs = Outputs{temp / "mesh.ply"}});
+    const Snapshot ended = wait_until(job);
+    ASSERT_EQ(ended.failure, "");
+    EXPECT_EQ(ended.totals.progress, 1);
+    EXPECT_GT(ended.written->faces, 1000U);
+    EXPECT_FALSE(fs::exists(temp / "project/import-1/solve-1/train-2"));
 }
 
 }  // namespace

@@ -53,6 +53,8 @@ TEST(Training, GoesOnFromACheckpointWithOtherRanksAndBatches) {
     EXPECT_TRUE(training.finished());
     training.set_budget(Quality::standard, {});
     EXPECT_FALSE(training.finished());
+    training.restore(folder / "saved", true);
+    EXPECT_TRUE(training.finished()) << "a preset that has grown since does not reopen a run";
 }
 
 TEST(Training, RefusesADamagedCheckpointAndThenTakesASoundOne) {

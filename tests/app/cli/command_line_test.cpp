@@ -273,6 +273,15 @@ TEST_F(CommandLine, TheDoctorTestsTheLinks) {
     EXPECT_THAT(testing::internal::GetCapturedStdout(), testing::ContainsRegex("Self-test on .*: passed"));
 }
 
+TEST_F(CommandLine, BenchTimesEveryStageAndLeavesNothing) {
+    const fs::path photos = write_posed_capture(temp / "photos");
+    testing::internal::CaptureStdout();
+    EXPECT_EQ(run({"bench", photos, "--quality", "draft"}), 0) << said;
+    EXPECT_THAT(testing::internal::GetCapturedStdout(),
+                testing::ContainsRegex("16 views.*import +[0-9].*solve +[0-9].*train +[0-9].*export +[0-9]"));
+    EXPECT_EQ(std::distance(fs::directory_iterator(temp.path()), {}), 1);
+}
+
 TEST_F(CommandLine, RefusesBadCuesAtOnce) {
     for (const char* cue : {"", "10s", "10s:faces=3", "devices=cpu:2", ":devices=cpu", "100%:devices=cpu",
                             "%:devices=cpu", "soon:accumulate=2"})

@@ -1,4 +1,4 @@
-#include "core/base/memory.h"
+#include "core/base/system.h"
 
 #include <gtest/gtest.h>
 
