@@ -9,6 +9,7 @@ extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavcodec/exif.h>
 #include <libavformat/avformat.h>
+#include <libavutil/dovi_meta.h>
 #include <libswscale/swscale.h>
 }
 
@@ -60,6 +61,14 @@ int orientation_of(const AVCodecParameters& track) {
     const AVPacketSideData* matrix =
         av_packet_side_data_get(track.coded_side_data, track.nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
     return matrix == nullptr ? 1 : av_exif_matrix_to_orientation(reinterpret_cast<const std::int32_t*>(matrix->data));
+}
+
+// Dolby Vision's profile 5, whose picture is purple and green without Dolby's own decoding.
+bool lacks_plain_layer(const AVCodecParameters& track) {
+    const AVPacketSideData* record =
+        av_packet_side_data_get(track.coded_side_data, track.nb_coded_side_data, AV_PKT_DATA_DOVI_CONF);
+    return record != nullptr &&
+           reinterpret_cast<const AVDOVIDecoderConfigurationRecord*>(record->data)->dv_bl_signal_compatibility_id == 0;
 }
 
 bool is_hdr(const AVFrame& frame) {
@@ -148,6 +157,9 @@ Video::Video(const std::filesystem::path& path) : state_(std::make_unique<State>
     s.track = longest_track(*s.container);
     const AVCodec* codec = s.track == nullptr ? nullptr : avcodec_find_decoder(s.track->codecpar->codec_id);
     if (codec == nullptr) s.fail();
+    if (lacks_plain_layer(*s.track->codecpar))
+        throw Error("\"{}\" is Dolby Vision with no HLG or PQ layer: export it again as HDR10, HLG or SDR.",
+                    path.string());
     s.decoder.reset(avcodec_alloc_context3(codec));
     avcodec_parameters_to_context(s.decoder.get(), s.track->codecpar);
     s.decoder->thread_count = std::min(core_count(), 8);  // each thread holds frames

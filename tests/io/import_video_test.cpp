@@ -68,6 +68,22 @@ TEST_F(ImportVideo, HdrIsNotWashedOut) {
     }
 }
 
+TEST_F(ImportVideo, DolbyVisionIsReadByItsPlainLayerOrRefusedByName) {
+    film_marked("format=yuv420p10le,setparams=color_trc=arib-std-b67:color_primaries=bt2020", clip);
+    const Image plain = read_image(import_input().photo_path(0));
+    std::string bytes = read_file(clip);
+    const std::size_t spare_box = bytes.rfind("btrt");
+    const auto mark_as = [&](int profile, char plain_layer) {
+        write_atomically(
+            clip,
+            bytes.replace(spare_box, 9, {'d', 'v', 'v', 'C', 1, 0, static_cast<char>(2 * profile), 5, plain_layer}));
+    };
+    mark_as(8, 0x40);
+    EXPECT_EQ(read_image(import_input().photo_path(0)).pixels, plain.pixels);
+    mark_as(5, 0);
+    EXPECT_THAT(importing(), throws_saying("Dolby Vision"));
+}
+
 TEST_F(ImportVideo, AStandstillAndAGapInTimeAddNoFrames) {
     film_slide("6*(min(n,20)+max(0,n-80))", "setpts='PTS+gte(N,90)*5/TB'");
     const std::vector<int> chosen = numbers(import_input({.frames = 20}));
