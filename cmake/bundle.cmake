@@ -1,5 +1,5 @@
 # Runs at install time, with the variables that install.cmake sets: copies the libraries that the programs need.
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.25...4.3)
 
 # bundle(TO folder FROM folder PROGRAM file [OPENED files...]). OPENED are libraries that are loaded by name as it runs.
 function(bundle)
@@ -35,8 +35,9 @@ function(find_opened result folder)
 endfunction()
 
 message(STATUS "Copying libraries into ${home}")
-find_opened(opened ${library_folder} caffe2_nvrtc.so nvrtc-builtins.so.??.?)
+find_opened(opened ${library_folder} SDL3.so.0 caffe2_nvrtc.so nvrtc-builtins.so.??.?)
 bundle(TO ${home}/lib FROM ${library_folder} PROGRAM ${program} OPENED ${opened} ${mpi_module})
+file(COPY ${library_folder}/ucx DESTINATION ${home}/lib)  # MPI's transports
 find_opened(opened ${solver_prefix}/lib)
 bundle(TO ${home}/resources/solver/lib FROM ${solver_prefix}/lib PROGRAM ${solver_prefix}/bin/colmap OPENED ${opened})
 

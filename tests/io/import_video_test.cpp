@@ -69,7 +69,7 @@ TEST_F(ImportVideo, HdrIsNotWashedOut) {
 }
 
 TEST_F(ImportVideo, DolbyVisionIsReadByItsPlainLayerOrRefusedByName) {
-    film_marked("format=yuv420p10le,setparams=color_trc=arib-std-b67:color_primaries=bt2020", clip);
+    film_marked("format=yuv420p10le", clip);
     const Image plain = read_image(import_input().photo_path(0));
     std::string bytes = read_file(clip);
     const std::size_t spare_box = bytes.rfind("btrt");
@@ -78,7 +78,7 @@ TEST_F(ImportVideo, DolbyVisionIsReadByItsPlainLayerOrRefusedByName) {
             clip,
             bytes.replace(spare_box, 9, {'d', 'v', 'v', 'C', 1, 0, static_cast<char>(2 * profile), 5, plain_layer}));
     };
-    mark_as(8, 0x40);
+    mark_as(8, 0x20);
     EXPECT_EQ(read_image(import_input().photo_path(0)).pixels, plain.pixels);
     mark_as(5, 0);
     EXPECT_THAT(importing(), throws_saying("Dolby Vision"));
