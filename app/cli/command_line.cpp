@@ -6,8 +6,8 @@
 #include "app/cli/bench.h"
 #include "app/cli/classic_arguments.h"
 #include "app/cli/doctor.h"
+#include "app/cli/option_values.h"
 #include "app/cli/run_request.h"
-#include "app/devices.h"
 #include "app/launch.h"
 #include "app/paths.h"
 #include "app/studio.h"
@@ -22,89 +22,6 @@ namespace {
 
 constexpr int failure_status = 1;
 constexpr int usage_status = 2;
-
-using Text = const std::string&;
-
-template <class T>
-T understood(const std::optional<T>& value, Text option, std::string_view wanted, Text typed) {
-    if (!value) throw Error("{} takes {}, not \"{}\".", option, wanted, typed);
-    return *value;
-}
-
-double parse_duration(Text option, Text typed) {
-    return understood(read_duration(typed), option, "a time such as 90s, 5m or 1h30m", typed);
-}
-
-int parse_count(Text option, Text typed) {
-    return understood(read_count(typed), option, "a whole number such as 50000 or 50k", typed);
-}
-
-// "4k" is 4096 to anybody who makes textures.
-int parse_pixels(Text option, Text typed) {
-    const int count = parse_count(option, typed);
-    return typed.ends_with('k') || typed.ends_with('K') ? std::lround(std::min(count, 1'000'000) * 1.024) : count;
-}
-
-std::optional<int> parse_batch(Text option, Text typed) {
-    return typed == "auto" ? std::nullopt : std::optional(parse_count(option, typed));
-}
-
-template <Named T>
-T parse_choice(Text option, Text typed) {
-    return understood(named<T>(CLI::detail::to_lower(typed)), option, CLI::detail::join(names_of(T{}), "|"), typed);
-}
-
-// Refuses a value that no project could take. The least batch depends on the method, so it is checked later.
-void try_out(const std::function<void(Settings&)>& change) {
-    Settings trial;
-    change(trial);
-    if (trial.training.rays_per_batch < least_rays_per_batch(trial.training.method))
-        trial.training.rays_per_batch.reset();
-    trial.check();
-}
-
-// The options that can change while training runs.
-struct Tunable {
-    const char* name;
-    const char* kind;
-    const char* help;
-    void (*apply)(Settings&, Text name, Text value);
-};
-
-constexpr std::array<Tunable, 4> tunables{{
-    {"devices", "auto|cpu|cpu:N|0,1,...", "What to train on; cpu:N is N ranks on the CPU (auto)",
-     [](Settings& s, Text, Text value) { s.devices = value; }},
-    {"rays-per-batch", "N|auto", "The total over all ranks (auto)",
-     [](Settings& s, Text name, Text value) { s.training.rays_per_batch = parse_batch(name, value); }},
-    {"accumulate", "N", "Batches to a step (1)",
-     [](Settings& s, Text name, Text value) { s.training.accumulation = parse_count(name, value); }},
-    {"exchange", "sparse|dense", "What the ranks of a classic method send each other (sparse)",
-     [](Settings& s, Text name, Text value) { s.training.exchange = parse_choice<GradientExchange>(name, value); }},
-}};
-
-Cue parse_cue(Text typed) {
-    const std::size_t colon = typed.find(':');
-    const std::size_t equals = typed.find('=', colon);
-    const std::string name = equals == std::string::npos ? "" : typed.substr(colon + 1, equals - colon - 1);
-    const auto* tunable = std::ranges::find(tunables, name, &Tunable::name);
-    if (tunable == tunables.end()) {
-        throw Error(
-            "--at takes a time or a percentage, then devices, rays-per-batch, accumulate or exchange, as in "
-            "30s:devices=0,1, not \"{}\".",
-            typed);
-    }
-    Cue cue{.change = [=](Settings& s) { tunable->apply(s, name, typed.substr(equals + 1)); }};
-    if (const std::string when = typed.substr(0, colon); when.ends_with('%')) {
-        const std::optional<double> percent = read_positive(when.substr(0, colon - 1));
-        cue.progress =
-            understood(percent < 100 ? percent : std::nullopt, "--at", "a percentage between 0 and 100", when) / 100;
-    } else {
-        cue.seconds = parse_duration("--at", when);
-    }
-    try_out(cue.change);
-    if (name == "devices") choose_devices(typed.substr(equals + 1));
-    return cue;
-}
 
 // Adds to a subcommand the options that fill in a request.
 class Options {
@@ -148,7 +65,7 @@ public:
             .add_option_function<std::string>(
                 "--method", [&classic](Text value) { classic.method = parse_choice<MethodKind>("--method", value); },
                 "How to learn the surface (gradina)")
-            ->type_name(CLI::detail::join(names_of(MethodKind{}), "|"));
+            ->type_name(choices_of<MethodKind>());
         command_.add_flag_callback(
             "--full-size", [&classic] { classic.settings[classic::full_size_setting] = "true"; },
             "Keep a classic method's published size, however slow");
@@ -262,9 +179,9 @@ private:
 
     template <Named T>
     CLI::Option* add_choice(Text names, Text help, void (*apply)(Settings&, T)) {
-        return add(
-            names, CLI::detail::join(names_of(T{}), "|"), help,
-            [=](Settings& settings, Text option, Text value) { apply(settings, parse_choice<T>(option, value)); });
+        return add(names, choices_of<T>(), help, [=](Settings& settings, Text option, Text value) {
+            apply(settings, parse_choice<T>(option, value));
+        });
     }
 
     CLI::App& command_;
@@ -313,9 +230,9 @@ void add_machine_commands(CLI::App& app, int& status) {
     command.add_option("input", request->inputs, "A capture (the sample), or a solved project")->type_name("");
     command
         .add_option_function<std::string>(
-            "--quality", [request](Text value) { request->quality = named<Quality>(value); },
+            "--quality", [request](Text value) { request->quality = parse_choice<Quality>("--quality", value); },
             "How long to train (standard; draft for training alone on the CPU)")
-        ->check(CLI::IsMember(names_of(Quality{})));
+        ->type_name(choices_of<Quality>());
     command.add_flag("--scaling", request->scaling, "Training alone, on one device, then two, four and so on");
     command.add_flag("--pcie-limit", request->pcie_limit, "Slow the links to PCIe's pace beside a fast GPU");
     command.add_option("--devices", request->devices, "What to time (auto)")->type_name("auto|cpu|cpu:N|0,1,...");

@@ -6,6 +6,7 @@ namespace {
 constexpr int deepest_json = 64;
 
 // Builds nothing. The parser's own callback would also tell the depth, but makes long lists take quadratic time.
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the parser is a template over this type
 struct DepthGauge : nlohmann::detail::json_sax_acceptor<Json> {
     bool start_object(std::size_t /*size*/) { return ++depth <= deepest_json; }
     bool start_array(std::size_t /*size*/) { return ++depth <= deepest_json; }
@@ -14,6 +15,7 @@ struct DepthGauge : nlohmann::detail::json_sax_acceptor<Json> {
 
     int depth = 0;
 };
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 }  // namespace
 

@@ -39,14 +39,6 @@ ExportResult write_asset(const Asset& asset, const Region& region, const fs::pat
     return {asset.model.mesh.faces.size(), placement.file_from_region * as_similarity(region.region_from_world)};
 }
 
-ExportResult export_asset(const SurfaceField& field, const Scene& scene, const fs::path& path,
-                          const ExportOptions& options, const Progress& progress) {
-    check_export(path, options);
-    const Asset asset = build_asset(field, scene, options_for(path, options), progress.part(0, 0.9));
-    progress.advance(0.9, "Writing");
-    return write_asset(asset, scene.region, path, options);
-}
-
 ExportOptions options_for(const fs::path& path, ExportOptions options) {
     if (!holds_textures(mesh_format_of(path))) options.texture_size = 0;
     return options;

@@ -1,14 +1,12 @@
-// From a trained surface to a mesh file, in one call.
+// From an asset to a mesh file.
 #pragma once
 
 #include <cstddef>
 #include <filesystem>
 
-#include "core/base/progress.h"
 #include "core/math/similarity.h"
 #include "core/mesh/asset.h"
 #include "core/scene/scene.h"
-#include "core/scene/surface_field.h"
 
 namespace gradina {
 
@@ -27,10 +25,6 @@ ExportOptions options_for(const std::filesystem::path& path, ExportOptions optio
 // NAME_LOD1 and so on. Of the options, only the frame, the preset and the true size are used.
 ExportResult write_asset(const Asset& asset, const Region& region, const std::filesystem::path& path,
                          const ExportOptions& options);
-
-// `build_asset`, then `write_asset`.
-ExportResult export_asset(const SurfaceField& field, const Scene& scene, const std::filesystem::path& path,
-                          const ExportOptions& options, const Progress& progress);
 
 // The same camera with the mesh's frame as its world.
 Camera in_mesh_frame(const Camera& camera, const Similarity& mesh_from_world);

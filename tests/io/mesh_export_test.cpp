@@ -179,7 +179,8 @@ TEST_F(MeshExport, RefusesBadRequestsBeforeAnyWork) {
 }
 
 TEST_F(MeshExport, LevelsOfDetailGoBesideTheFile) {
-    export_asset(work().field, work().scene, folder / "a.stl", {.faces = 1000, .detail_levels = 1}, {});
+    const ExportOptions options = options_for("a.stl", {.faces = 1000, .detail_levels = 1});
+    write_asset(build_asset(work().field, work().scene, options, {}), region, folder / "a.stl", options);
     EXPECT_NEAR(read_stl(folder / "a_LOD1.stl").faces.size(), 500, 4);
 }
 

@@ -6,7 +6,7 @@
 #include <ranges>
 
 #include "app/cli/classic_arguments.h"
-#include "app/devices.h"
+#include "app/cli/option_values.h"
 #include "app/wording.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
@@ -179,7 +179,7 @@ Samples checkpoint_samples() {
     return samples;
 }
 
-// A word to a line. The last one names devices.
+// A word to a line. The last one is a cue.
 void read_words(std::string_view bytes) {
     std::vector<std::string> words{"train"};
     for (const auto word : std::views::split(bytes, '\n')) words.emplace_back(word.begin(), word.end());
@@ -188,19 +188,19 @@ void read_words(std::string_view bytes) {
         say_count(read_count(word).value_or(0));
         say_length(read_length(word).value_or(1) * read_positive(word).value_or(1));
     }
-    const std::string devices = words.back();
+    const std::string cue = words.back();
     const ClassicArguments taken =
         take_classic_arguments(words, [](const std::string& name) { return name == "--time"; });
     use_settings(taken.settings, taken.method.value_or(MethodKind::neuralangelo));
-    if (devices.starts_with("cpu")) choose_devices(devices);
+    parse_cue(cue);
 }
 
 Samples word_samples() {
     return {
         "bakedangelo\n--pipeline.model.level-init\n8\n--pipeline.model.sdf-field.bias\n0.1\n"
-        "--pipeline.model.background-color\nwhite\nnerfstudio-data\n--time\n1h30m\ncpu:2",
+        "--pipeline.model.background-color\nwhite\nnerfstudio-data\n--time\n1h30m\n2.5m:devices=cpu:2",
         "--data.readjust.center=[0,0,1]\n--model.appear_embed.enabled!\n--max_iter=50_000\n--\n1.5M\n12.5 "
-        "cm\n1e-3\ncpu"};
+        "cm\n1e-3\n50%:rays-per-batch=64k"};
 }
 
 }  // namespace

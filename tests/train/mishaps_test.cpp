@@ -47,7 +47,7 @@ TEST(Mishaps, MemoryIsPlannedBeforeTheStart) {
 TEST(Mishaps, ARunThatRunsOutOfMemoryGoesOnWithLessDetail) {
     const auto failures = std::make_shared<std::atomic<int>>(0);
     const auto run_out = [failures](const kernels::Kernel& /*kernel*/) {
-        if (*failures > 0 && --*failures >= 0) throw std::bad_alloc();
+        if (failures->exchange(0) > 0) throw std::bad_alloc();
     };
     Training training(detailed_scene(), in_a_hurry,
                       impaired_by(cpu_ranks(2, 1), 1, [=](ImpairedBackend& backend) { backend.before_run = run_out; }));
