@@ -48,7 +48,7 @@ struct Bundle {
     // sightings are within `tolerance` pixels of.
     void triangulate(const std::vector<Track>& tracks, double tolerance);
 
-private:
+    // One such point, whatever its parallax. It has no sightings if they do not agree.
     [[nodiscard]] Track triangulated(Track track, double tolerance) const;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "core/base/error.h"
 #include "core/base/format.h"
@@ -92,7 +93,11 @@ Bundle map_frames(const Bundle& unplaced, const std::vector<Track>& tracks, cons
     Options options = mapper_options(mapping);
     options.insert(options.end(),
                    {{"database_path", database}, {"image_path", draft.path()}, {"output_path", draft.path()}});
-    run_colmap("mapper", options, progress, static_cast<int>(unplaced.shots.size()));
+    std::set<int> frames;
+    for (const Track& track : tracks) {
+        for (const Sighting& sighting : track.sightings) frames.insert(sighting.frame);
+    }
+    run_colmap("mapper", options, progress, static_cast<int>(frames.size()));
     PosedSet largest;
     for (const fs::directory_entry& entry : fs::directory_iterator(draft.path())) {
         if (!entry.is_directory()) continue;
@@ -109,6 +114,9 @@ Bundle adjust_bundle(const Bundle& bundle, bool free_centre, const fs::path& scr
                {{"input_path", draft.path()},
                 {"output_path", draft.path()},
                 {"BundleAdjustment.max_num_iterations", "15"},
+                // With more frames, an exact step takes their cube.
+                {"BundleAdjustment.max_num_images_direct_sparse_cpu_solver", "200"},
+                {"BundleAdjustment.max_linear_solver_iterations", "50"},
                 {"BundleAdjustment.function_tolerance", "0.0001"},
                 {"BundleAdjustment.refine_principal_point", free_centre ? "1" : "0"}},
                progress);

@@ -11,6 +11,7 @@
 #include "core/solve/alignment.h"
 #include "core/solve/colmap.h"
 #include "core/solve/contradiction.h"
+#include "core/solve/keyframes.h"
 #include "core/solve/shutter.h"
 #include "core/solve/tracks.h"
 #include "core/solve/verdict.h"
@@ -108,7 +109,9 @@ Attempt attempt(const Footage& footage, Bundle start, const Evidence& evidence, 
     Bundle bundle = std::move(start);
     if (!evidence.pairs.empty()) {
         const std::vector<Track> tracks = thin_tracks(evidence.tracks, bundle, evidence.pairs, effort.mapped_per_frame);
-        bundle = map_frames(bundle, tracks, {effort.careful, plain_lens}, scratch, progress.part(0, 0.5));
+        const std::vector<Track> mapped = effort.careful ? tracks : in_keyframes(tracks, bundle.shots);
+        bundle = map_frames(bundle, mapped, {effort.careful, plain_lens}, scratch, progress.part(0, 0.5));
+        place_between_keyframes(bundle, tracks, mapped, 2 * evidence.unit);
         bundle = refine(bundle, evidence, footage, scratch, progress.part(0.5, 1));
     }
     Bundle judged = bundle;  // on every track, not only those that it was fitted to

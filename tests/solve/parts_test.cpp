@@ -6,6 +6,7 @@
 
 #include "core/solve/colmap.h"
 #include "core/solve/contradiction.h"
+#include "core/solve/keyframes.h"
 #include "core/solve/nearest.h"
 #include "core/solve/shutter.h"
 #include "core/solve/tracks.h"
@@ -139,6 +140,35 @@ TEST(Verdict, TooFewPlacedViewsAreAFaultWorthAnotherTry) {
     for (int frame = 2; frame < 8; ++frame) arc.bundle.shots[frame].camera_from_world.reset();
     arc.bundle.triangulate(arc.evidence.tracks, 1);
     EXPECT_THAT(diagnose(arc.bundle, arc.evidence), FieldsAre(HasSubstr("Only 2 of 8 views"), false));
+}
+
+TEST(Keyframes, StandForDenseFramesAndPlaceThem) {
+    constexpr int frames = 300;
+    Bundle truth{{Lens{synthetic::orbit_camera({}, 0).lens}}};
+    for (int frame = 0; frame < frames; ++frame)
+        truth.shots.push_back({0, synthetic::orbit_camera({}, frame / 900.0).camera_from_world});
+    std::mt19937 random(1);
+    std::uniform_real_distribution place(-0.4, 0.4);
+    std::vector<Track> tracks(60);
+    for (Track& track : tracks) {
+        const Vec3d point{place(random), place(random), place(random)};
+        for (int frame = 0; frame < frames; ++frame)
+            track.sightings.push_back({frame, truth.lenses[0].project(*truth.shots[frame].camera_from_world * point)});
+    }
+    const std::vector<Track> mapped = in_keyframes(tracks, truth.shots);
+    EXPECT_EQ(mapped[0].sightings.size(), 76U);
+
+    Bundle bundle{truth.lenses, std::vector<Shot>(frames)};
+    for (const Sighting& sighting : mapped[0].sightings) bundle.shots[sighting.frame] = truth.shots[sighting.frame];
+    place_between_keyframes(bundle, tracks, mapped, 1);
+    ASSERT_EQ(bundle.placed(), frames);
+    EXPECT_LT(
+        length(bundle.shots[101].camera_from_world->translation - truth.shots[101].camera_from_world->translation),
+        1e-4);
+
+    for (std::size_t k = 0; k < tracks.size(); ++k)
+        std::erase_if(tracks[k].sightings, [&](const Sighting& sighting) { return (sighting.frame + k) % 2 != 0; });
+    EXPECT_EQ(in_keyframes(tracks, truth.shots)[0].sightings.size(), 150U) << "neighbours that share nothing all stay";
 }
 
 }  // namespace
