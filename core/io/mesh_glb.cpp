@@ -1,9 +1,9 @@
 // Binary glTF 2.0. It is written here because Assimp holds a node's place in floats, which lose a far-off origin.
-#include <nlohmann/json.hpp>
 
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/io/mesh_writers.h"
+#include "core/scene/geometry_json.h"
 
 namespace gradina {
 namespace {

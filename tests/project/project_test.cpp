@@ -61,6 +61,7 @@ TEST(Project, NamesWhatIsWrongWithItsManifestAndKeepsIt) {
         {R"({"format": 2, "settings": 7})", "newer Gradina"},
         {R"({"format": 1, "sett)", "damaged"},
         {"{}", "no format"},
+        {R"({"format": 1, "settings": {"importing": {"stride": 1e99}}})", "out of range"},
         {R"({"format": 1, "settings": {"training": {"quality": "best"}}})", "\"best\""},
         {std::string(100'000, '['), "nested"}};
     for (const auto& [text, words] : cases) {

@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
-#include <nlohmann/json.hpp>
 #include <numeric>
 #include <sstream>
 #include <thread>
@@ -12,6 +11,7 @@
 #include "app/devices.h"
 #include "core/base/files.h"
 #include "core/base/subprocess.h"
+#include "core/scene/geometry_json.h"
 #include "tests/support/posed_capture.h"
 #include "tests/support/temp_folder.h"
 #include "tools/video.h"

@@ -1,13 +1,13 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <nlohmann/json.hpp>
 #include <random>
 #include <thread>
 
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/subprocess.h"
+#include "core/scene/geometry_json.h"
 #include "tests/support/temp_folder.h"
 #include "tools/video.h"
 
