@@ -91,8 +91,10 @@ StepSettings settings_at(const RunPoint& point, SceneKind kind) {
     const bool last = level + 1 == level_count;
     const float settling = geometric(1, last ? 0.1F : 0.4F, within);
     const float shared_rate = geometric(1, 0.1F, static_cast<float>(progress));
-    // Given more way, the cameras would drift to explain highlights.
-    const float camera_rate = shared_rate * slowing(point.run_rays, 20e6);
+    // Given more way, the cameras would drift to explain highlights, and looking behind would dig pits in a subject of
+    // its backdrop's colour.
+    const float brevity = slowing(point.run_rays, 20e6);
+    const float camera_rate = shared_rate * brevity;
     // Colours are learnt before the surface may move, and gloss after the colours, or each would explain the other
     // away.
     StepSettings settings{.loss = {.softness = geometric(softnesses[level][0], softnesses[level][1], within),
@@ -104,7 +106,7 @@ StepSettings settings_at(const RunPoint& point, SceneKind kind) {
                                    .edge = 0.067F,
                                    .empty_bonus = 0.008F},
                           .patches = {.weight = 0.05F, .reach = 0.4F, .tolerance = 0.3F, .slack = 5},
-                          .lumps = 1 - ramp(progress, level_starts[1], level_starts[2]),
+                          .lumps = 1 - ramp(progress / brevity, level_starts[1], level_starts[2]),
                           .priors = {.eikonal = 0.005F, .curvature = 0.004F, .albedo = 0.003F},
                           .distance_rate = 0.3F * settling * (first ? ramp(sweeps, 6, 16) : ramp(sweeps, 0, 8)),
                           .albedo_rate = 0.02F * settling * (first ? 3 - 2 * ramp(sweeps, 5, 15) : ramp(sweeps, -1, 5)),
