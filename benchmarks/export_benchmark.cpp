@@ -40,10 +40,10 @@ Scene large_scene() {
     for (View& view : scene.views) {
         Image large(1280, 720);
         for (int y = 0; y < large.height; ++y) {
-            for (int x = 0; x < large.width; ++x) large.at(x, y) = view.image.at(x / 4, y / 4);
+            for (int x = 0; x < large.width; ++x) large.at(x, y) = view.image->at(x / 4, y / 4);
         }
         view.camera.lens = view.camera.lens.resized(large.width, large.height);
-        view.image = std::move(large);
+        view.image = std::make_shared<Image>(std::move(large));
     }
     return scene;
 }

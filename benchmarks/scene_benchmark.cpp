@@ -26,10 +26,11 @@ Scene decoded_scene(const fs::path& solved, const fs::path& decoded) {
     scene.region.ground = ground_in(file);
     for (std::size_t k = 0; k < scene.views.size(); ++k) {
         View& view = scene.views[k];
-        view.image = Image(view.camera.lens.width, view.camera.lens.height);
+        const auto image = std::make_shared<Image>(view.camera.lens.width, view.camera.lens.height);
         const std::string bytes = read_file(decoded / formatted("{:05}.rgba", k));
-        if (bytes.size() != view.image.pixels.size() * sizeof(Rgba)) throw Error("View {} has the wrong size.", k);
-        std::memcpy(view.image.pixels.data(), bytes.data(), bytes.size());
+        if (bytes.size() != image->pixels.size() * sizeof(Rgba)) throw Error("View {} has the wrong size.", k);
+        std::memcpy(image->pixels.data(), bytes.data(), bytes.size());
+        view.image = image;
     }
     return scene;
 }

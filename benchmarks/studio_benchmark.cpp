@@ -1,4 +1,5 @@
-// How well the real window keeps up: studio_benchmark [VIDEO], by default the sample.
+// How well the real window keeps up. With no argument it uses the sample; `studio_benchmark CAPTURE` times each stage
+// of that capture at `draft`, and then each view.
 // Mesa's driver that draws nothing stands in for a graphics card, so no rasteriser's time is counted.
 #include <ctime>
 #include <iostream>
@@ -124,16 +125,38 @@ void time_heavy_mesh(const std::shared_ptr<const Solution>& solution) {
     print("Faces drawn while moving", drawing.surface->light_faces.size() / 1000.0, "thousand");
 }
 
-void run(const fs::path& capture) {
-    const TempFolder home;
-    setenv("HOME", home.path().c_str(), 1);
-    setenv("XDG_CONFIG_HOME", home.path().c_str(), 1);
-    const VirtualScreen screen(1280, 720);
-    setenv("GALLIUM_NOOP", "1", 1);
-    Robot robot;
-    robot.longest_frame = robot.longest_own_frame = 0;  // the first one loads the fonts
-    robot.drop(capture);
-    robot.wait_until("the project", [&] { return robot.has_project(); });
+void time_stages(Robot& robot) {
+    robot.document().draft.training.quality = Quality::draft;
+    for (const Stage stage : stages) {
+        std::size_t peak = 0;
+        const auto is_done = [&] {
+            peak = std::max(peak, resident_memory());
+            return robot.document().done(stage);
+        };
+        robot.wait_until(name_of(stage), is_done, 3600);
+        print(name_of(stage), robot.state().status(stage).seconds, formatted("s, {:.2f} GB", peak / 1e9));
+        print_longest_frame(robot, name_of(stage));
+    }
+    for (const char* step : {"Frames", "Cameras", "Framing", "Training"}) {
+        robot.click(step);
+        for (int i = 0; i < 10; ++i) robot.press({"Right"});
+    }
+    for (const char* mode : {"Colour", "Normals", "Depth", "Wire", "Coverage", "Render", "Photo"}) {
+        robot.click(mode);
+        pass(robot, 1);
+        robot.drag("Viewport", {40, 0});
+    }
+    print_longest_frame(robot, "every step and view");
+
+    const fs::path folder = robot.document().folder();
+    const Stopwatch clock;
+    robot.press({"Control_L", "w"});
+    robot.drop(folder);
+    robot.wait_until("the surface", [&] { return robot.has_project() && robot.state().surface; });
+    print("Closing, and opening as far as the surface", clock.seconds(), "s");
+}
+
+void time_responses(Robot& robot) {
     robot.document().draft.importing.frames = video_frames;
     robot.document().draft.training.seconds = 3600;
     time_cancel(robot, Stage::import, 0.3);
@@ -152,11 +175,25 @@ void run(const fs::path& capture) {
     time_heavy_mesh(robot.state().solution);
 }
 
+void run(const fs::path& capture, void (*measure)(Robot&)) {
+    const TempFolder home;
+    setenv("HOME", home.path().c_str(), 1);
+    setenv("XDG_CONFIG_HOME", home.path().c_str(), 1);
+    const VirtualScreen screen(1280, 720);
+    setenv("GALLIUM_NOOP", "1", 1);
+    Robot robot;
+    robot.longest_frame = robot.longest_own_frame = 0;  // the first one loads the fonts
+    robot.drop(capture);
+    robot.wait_until("the project", [&] { return robot.has_project(); });
+    measure(robot);
+}
+
 }  // namespace
 }  // namespace gradina
 
 int main(int count, char** arguments) try {
-    gradina::run(count > 1 ? arguments[1] : gradina::sample_video());
+    gradina::run(count > 1 ? arguments[1] : gradina::sample_video(),
+                 count > 1 ? gradina::time_stages : gradina::time_responses);
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

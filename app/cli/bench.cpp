@@ -32,7 +32,7 @@ void time_training(const BenchRequest& request, std::ostream& out) {
         throw Error("The launcher has fixed the number of ranks: launch `gradina bench` once for each number.");
     if (request.inputs.size() > 1) throw Error("Training is timed on one project.");
     TrainOptions options = request.options;
-    const bool on_gpus = devices.names.front().starts_with("GPU");
+    const bool on_gpus = devices.first_gpu.has_value();
     options.quality = request.quality.value_or(on_gpus ? Quality::standard : Quality::draft);
     const Scene scene = request.inputs.empty() ? ball_scene(32, on_gpus ? 768 : 320) : newest_scene(request.inputs[0]);
     report_scaling(scene, options, devices, {request.scaling, request.pcie_limit}, out);

@@ -4,6 +4,7 @@
 
 #include "app/viewport/viewport.h"
 #include "app/widgets/controls.h"
+#include "core/math/statistics.h"
 
 namespace gradina {
 namespace {
@@ -16,12 +17,8 @@ double held(ImGuiKey more, ImGuiKey less) {
 
 // Leaves out the farthest tenth, so that a stray camera does not shrink the rest.
 double reach_of_cameras(const Scene& scene, const Vec3d& centre) {
-    std::vector<double> distances;
-    distances.reserve(scene.views.size());
-    for (const View& view : scene.views) distances.push_back(length(view.camera.centre() - centre));
-    const auto far = distances.begin() + std::ssize(distances) * 9 / 10;
-    std::ranges::nth_element(distances, far);
-    return *far;
+    return quantile(measured(scene.views, [&](const View& view) { return length(view.camera.centre() - centre); }),
+                    0.9);
 }
 
 }  // namespace

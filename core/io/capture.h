@@ -19,6 +19,8 @@ constexpr int mask_backdrop = 0;
 constexpr int mask_ignored = 128;
 constexpr int mask_kept = 255;
 
+constexpr int most_capture_frames = 5000;
+
 // About the most that a frame or a view takes on disk.
 constexpr std::uintmax_t bytes_per_frame = 2 << 20;
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/base/error.h"
+#include "core/io/capture.h"
 #include "core/math/statistics.h"
 
 namespace gradina {
@@ -13,7 +14,6 @@ constexpr double least_spacing = 0.004;  // closer frames add nothing
 constexpr double widest_spacing = 0.12;  // farther ones match poorly
 constexpr int usual_frames = 80;
 constexpr int most_frames = 300;
-constexpr std::size_t most_strided_frames = 5000;
 
 // The ends of `count` runs of moments that travel equally far. One step counts for only part of a run where frames
 // allow, so that a fast stretch still has a choice of frames and does not starve the slow ones.
@@ -75,9 +75,9 @@ std::vector<ChosenFrame> every_nth_frame(const std::vector<Moment>& moments, int
     for (const Moment& moment : moments) {
         if ((moment.index - moments.front().index) % stride == 0) frames.push_back({moment});
     }
-    if (frames.size() > most_strided_frames)
+    if (frames.size() > most_capture_frames)
         throw Error("A stride of {} gives {} frames, and at most {} can be used.", stride, frames.size(),
-                    most_strided_frames);
+                    most_capture_frames);
     return with_relative_sharpness(std::move(frames), moments);
 }
 

@@ -8,15 +8,8 @@
 namespace gradina {
 namespace {
 
-using GltfJson = nlohmann::json;
-
 enum Component { unsigned_short = 5123, unsigned_int = 5125, single_float = 5126 };
 enum Target { no_target = 0, vertex_buffer = 34962, index_buffer = 34963 };
-
-template <class T>
-GltfJson as_json(const Vec3<T>& v) {
-    return {v.x, v.y, v.z};
-}
 
 std::uint16_t linear_from_srgb(std::uint8_t byte) {
     const double value = byte / 255.0;
@@ -28,11 +21,10 @@ public:
     Document(const Model& model, const Placement& placement, const std::string& name) {
         const Mesh& mesh = model.mesh;
         const Vec3d origin = placement.needs_doubles(mesh) ? placement.point(bounds(mesh.positions).centre()) : Vec3d{};
-        GltfJson attributes = {{"POSITION", add_positions(mesh, placement, origin)}};
+        Json attributes = {{"POSITION", add_positions(mesh, placement, origin)}};
         attributes["NORMAL"] =
             add(mesh.normals, "VEC3", single_float, [&](const Vec3f& n) { return placement.direction(n); });
-        GltfJson material = {{"name", name},
-                             {"pbrMetallicRoughness", {{"metallicFactor", 0}, {"roughnessFactor", 0.85}}}};
+        Json material = {{"name", name}, {"pbrMetallicRoughness", {{"metallicFactor", 0}, {"roughnessFactor", 0.85}}}};
         if (model.textured()) {
             add_texturing(model, placement, attributes, material);
         } else {
@@ -42,16 +34,16 @@ public:
                                   index_buffer);
         const int indices = add_accessor(view, 3 * mesh.faces.size(), "SCALAR", unsigned_int);
 
-        const GltfJson primitive = {{"attributes", attributes}, {"indices", indices}, {"material", 0}};
+        const Json primitive = {{"attributes", attributes}, {"indices", indices}, {"material", 0}};
         root_["materials"].push_back(material);
-        root_["meshes"].push_back({{"name", name}, {"primitives", GltfJson::array({primitive})}});
-        root_["nodes"].push_back({{"name", name}, {"mesh", 0}, {"translation", as_json(origin)}});
-        root_["scenes"].push_back({{"nodes", GltfJson::array({0})}});
+        root_["meshes"].push_back({{"name", name}, {"primitives", Json::array({primitive})}});
+        root_["nodes"].push_back({{"name", name}, {"mesh", 0}, {"translation", origin}});
+        root_["scenes"].push_back({{"nodes", Json::array({0})}});
         root_["buffers"].push_back({{"byteLength", binary_.size()}});
     }
 
     void write(std::ostream& out) const {
-        std::string text = root_.dump(-1, ' ', false, GltfJson::error_handler_t::replace);
+        std::string text = root_.dump(-1, ' ', false, Json::error_handler_t::replace);
         text.resize((text.size() + 3) / 4 * 4, ' ');
         const std::size_t total = 28 + text.size() + binary_.size();
         if (total > UINT32_MAX) throw Error("A GLB file holds 4 GB at most: ask for fewer faces, or write a PLY.");
@@ -62,13 +54,13 @@ public:
     }
 
 private:
-    int append(const char* list, GltfJson entry) {
+    int append(const char* list, Json entry) {
         root_[list].push_back(std::move(entry));
         return static_cast<int>(root_[list].size()) - 1;
     }
 
     int add_view(std::string_view bytes, Target target) {
-        GltfJson view = {{"buffer", 0}, {"byteOffset", binary_.size()}, {"byteLength", bytes.size()}};
+        Json view = {{"buffer", 0}, {"byteOffset", binary_.size()}, {"byteLength", bytes.size()}};
         if (target != no_target) view["target"] = target;
         binary_ += bytes;
         binary_.resize((binary_.size() + 3) / 4 * 4);
@@ -95,7 +87,7 @@ private:
         for (Vec3f& position : placed) position = (placement.point(position) - origin).as<float>();
         const int accessor = add(placed, "VEC3", single_float, std::identity{});
         const Box box = bounds(placed);
-        root_["accessors"].back().update({{"min", as_json(box.low)}, {"max", as_json(box.high)}});
+        root_["accessors"].back().update({{"min", box.low}, {"max", box.high}});
         return accessor;
     }
 
@@ -108,7 +100,7 @@ private:
         return accessor;
     }
 
-    GltfJson add_map(const MapFile& map) {
+    Json add_map(const MapFile& map) {
         const char* type = map.extension == "png" ? "image/png" : "image/jpeg";
         const int image =
             append("images", {{"name", map.role}, {"mimeType", type}, {"bufferView", add_view(map.bytes, no_target)}});
@@ -116,7 +108,7 @@ private:
     }
 
     // glTF counts v from the top, but its bitangent still points up the picture, so the signs stay.
-    void add_texturing(const Model& model, const Placement& placement, GltfJson& attributes, GltfJson& material) {
+    void add_texturing(const Model& model, const Placement& placement, Json& attributes, Json& material) {
         attributes["TEXCOORD_0"] =
             add(model.mesh.uvs, "VEC2", single_float, [](const Uv& uv) { return Uv{uv.u, 1 - uv.v}; });
         attributes["TANGENT"] = add(model.mesh.tangents, "VEC4", single_float, [&](const Tangent& tangent) {
@@ -128,7 +120,7 @@ private:
         material["occlusionTexture"] = add_map(maps[2]);
     }
 
-    GltfJson root_ = {{"asset", {{"version", "2.0"}, {"generator", "Gradina"}}}, {"scene", 0}};
+    Json root_ = {{"asset", {{"version", "2.0"}, {"generator", "Gradina"}}}, {"scene", 0}};
     std::string binary_;
 };
 

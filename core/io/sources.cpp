@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/format.h"
 #include "core/base/system.h"
+#include "core/io/capture.h"
 #include "core/io/spelling.h"
 
 namespace gradina {
@@ -14,8 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
-
-constexpr std::size_t most_photos = 5000;
 
 bool has_extension(const fs::path& path, std::initializer_list<const char*> extensions) {
     return std::ranges::any_of(extensions,
@@ -183,8 +182,9 @@ Sources find_sources(const Paths& inputs) {
         }
     }
     if (!pictures.empty()) sources.stills.photos = as_photos(pictures);
-    if (sources.stills.photos.size() > most_photos) {
-        throw Error("There are {} photos, and at most {} can be used.", sources.stills.photos.size(), most_photos);
+    if (sources.stills.photos.size() > most_capture_frames) {
+        throw Error("There are {} photos, and at most {} can be used.", sources.stills.photos.size(),
+                    most_capture_frames);
     }
     if (sources.stills.photos.empty() && sources.videos.empty())
         throw Error("Give a video, photos or a posed data set.");

@@ -1,5 +1,7 @@
 #include "core/mesh/chart.h"
 
+#include <numeric>
+
 #include "core/mesh/topology.h"
 
 namespace gradina {

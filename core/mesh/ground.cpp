@@ -4,6 +4,7 @@
 #include <random>
 #include <unordered_map>
 
+#include "core/math/groups.h"
 #include "core/math/statistics.h"
 #include "core/mesh/topology.h"
 

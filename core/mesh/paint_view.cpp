@@ -15,11 +15,11 @@ int cell_size_for(const Image& image, int rays) {
 }  // namespace
 
 PaintView::PaintView(const View& view, const Region& region, const Tracer& surface, int rays)
-    : image_(&view.image),
+    : image_(view.image.get()),
       focal_(static_cast<float>(view.camera.lens.fx)),
-      cell_size_(cell_size_for(view.image, rays)),
-      columns_(view.image.width / cell_size_),
-      rows_(view.image.height / cell_size_) {
+      cell_size_(cell_size_for(*view.image, rays)),
+      columns_(view.image->width / cell_size_),
+      rows_(view.image->height / cell_size_) {
     const Camera camera = in_region_frame(view.camera, region);
     const Pinhole& lens = camera.lens;
     const Mat3d& rotation = camera.camera_from_world.rotation;

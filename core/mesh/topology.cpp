@@ -2,7 +2,10 @@
 
 #include <meshoptimizer.h>
 
+#include <numeric>
 #include <utility>
+
+#include "core/math/groups.h"
 
 namespace gradina {
 namespace {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <numeric>
 #include <span>
 #include <vector>
 
@@ -41,25 +40,6 @@ private:
 
 // For each face, the face across the edge from each corner to the next, or `no_index`.
 std::vector<Face> face_neighbours(const Mesh& mesh);
-
-// Union-find. A group is known by its lowest member.
-class Groups {
-public:
-    explicit Groups(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
-
-    std::uint32_t find(std::uint32_t member) {
-        while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
-        return member;
-    }
-
-    void join(std::uint32_t a, std::uint32_t b) {
-        const std::uint32_t first = find(a), second = find(b);
-        parents_[std::max(first, second)] = std::min(first, second);
-    }
-
-private:
-    std::vector<std::uint32_t> parents_;
-};
 
 // Numbers the connected pieces from 0.
 struct Pieces {

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "core/math/groups.h"
 #include "core/mesh/parallel.h"
 #include "core/mesh/topology.h"
 #include "core/mesh/tracer.h"
@@ -30,7 +31,7 @@ public:
     [[nodiscard]] int alpha_at(std::size_t view, const Vec3f& point) const {
         const Vec3d pixel = cameras_[view].project(point.as<double>());
         if (!cameras_[view].lens.frames(pixel)) return 0;
-        return views_[view].image.at(static_cast<int>(pixel.x), static_cast<int>(pixel.y)).a;
+        return views_[view].image->at(static_cast<int>(pixel.x), static_cast<int>(pixel.y)).a;
     }
 
     // Hidden or not, no point of the subject is outside its outline. A few masks may be wrong.

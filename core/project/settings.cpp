@@ -50,6 +50,8 @@ void Settings::check() const {
         const Vec3d& half = framing->region.half_size;
         if (half.x <= 0 || half.y <= 0 || half.z <= 0) throw Error("The region is empty: reset the framing.");
     }
+    if (importing.frames > most_capture_frames)
+        throw Error("At most {} frames can be used, not {}.", most_capture_frames, importing.frames);
     if (importing.stride < 0) throw Error("The stride must be 1 or more, not {}.", importing.stride);
     if (meshing.resolution < 16 || meshing.resolution > 8192 || meshing.block < 2)
         throw Error("The mesh's resolution must be from 16 to 8192, and a block's 2 or more.");

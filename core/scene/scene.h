@@ -1,6 +1,7 @@
 // A solved capture: all that training and export need. "World" is the frame of the solve, or of the given cameras.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,7 +20,7 @@ constexpr bool is_a_place(SceneKind kind) { return kind == SceneKind::indoor || 
 struct View {
     std::string name;  // the photo's file name; a video frame's ends in its zero-based index, as in "000042.jpg"
     Camera camera;
-    Image image;
+    std::shared_ptr<const Image> image;  // so that a scene is cheap to copy
 };
 
 // The box in which surface is reconstructed. Its frame has the origin at the box's centre, z up, and world units.

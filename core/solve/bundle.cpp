@@ -19,6 +19,14 @@ Line line_of(const Bundle& bundle, const Sighting& sighting) {
 
 }  // namespace
 
+std::vector<std::vector<int>> tracks_by_frame(const std::vector<Track>& tracks, std::size_t frames) {
+    std::vector<std::vector<int>> numbers(frames);
+    for (int k = 0; k < std::ssize(tracks); ++k) {
+        for (const Sighting& sighting : tracks[k].sightings) numbers[sighting.frame].push_back(k);
+    }
+    return numbers;
+}
+
 Track Bundle::triangulated(Track track, double tolerance) const {
     std::erase_if(track.sightings, [&](const Sighting& sighting) { return !shots[sighting.frame].camera_from_world; });
     std::vector<Line> lines;

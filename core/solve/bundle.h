@@ -21,6 +21,9 @@ struct Track {
     Vec3d position{};  // in the world, once triangulated
 };
 
+// For each frame, the rising numbers of the tracks that it is in.
+std::vector<std::vector<int>> tracks_by_frame(const std::vector<Track>& tracks, std::size_t frames);
+
 struct Shot {
     int lens = 0;
     std::optional<Rigid> camera_from_world;  // none until the frame is placed

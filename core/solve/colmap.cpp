@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <set>
 
 #include "core/base/error.h"
 #include "core/base/format.h"
@@ -93,11 +92,9 @@ Bundle map_frames(const Bundle& unplaced, const std::vector<Track>& tracks, cons
     Options options = mapper_options(mapping);
     options.insert(options.end(),
                    {{"database_path", database}, {"image_path", draft.path()}, {"output_path", draft.path()}});
-    std::set<int> frames;
-    for (const Track& track : tracks) {
-        for (const Sighting& sighting : track.sightings) frames.insert(sighting.frame);
-    }
-    run_colmap("mapper", options, progress, static_cast<int>(frames.size()));
+    const auto unseen = std::ranges::count_if(tracks_by_frame(tracks, unplaced.shots.size()), std::ranges::empty);
+    run_colmap("mapper", options, progress, static_cast<int>(std::ssize(unplaced.shots) - unseen));
+
     PosedSet largest;
     for (const fs::directory_entry& entry : fs::directory_iterator(draft.path())) {
         if (!entry.is_directory()) continue;

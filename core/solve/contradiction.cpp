@@ -2,41 +2,13 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <ranges>
 #include <span>
 
+#include "core/math/groups.h"
+
 namespace gradina {
 namespace {
-
-// A label for each frame; frames with one label are joined.
-class Partition {
-public:
-    explicit Partition(std::size_t size) : labels_(size) { std::iota(labels_.begin(), labels_.end(), 0); }
-
-    // One of the frames that this one is joined with.
-    [[nodiscard]] int label(int frame) const { return labels_[frame]; }
-
-    // False if they were joined already.
-    bool join(int a, int b) {
-        const int kept = labels_[a];
-        const int lost = labels_[b];
-        if (kept != lost) std::ranges::replace(labels_, lost, kept);
-        return kept != lost;
-    }
-
-    [[nodiscard]] std::vector<bool> in_largest() const {
-        std::vector<int> sizes(labels_.size());
-        for (const int label : labels_) ++sizes[label];
-        const auto largest = std::ranges::max_element(sizes) - sizes.begin();
-        std::vector<bool> result(labels_.size());
-        for (std::size_t i = 0; i < labels_.size(); ++i) result[i] = labels_[i] == largest;
-        return result;
-    }
-
-private:
-    std::vector<int> labels_;
-};
 
 bool is_placed(const Bundle& bundle, const FramePair& pair) {
     return bundle.shots[pair.a].camera_from_world && bundle.shots[pair.b].camera_from_world;
@@ -60,26 +32,28 @@ bool agrees(const Bundle& bundle, const Evidence& evidence, const FramePair& pai
 
 // The pairs come best first, so those that join anything form a maximum spanning tree.
 void drop_contradicted(Bundle& bundle, const Evidence& evidence) {
-    Partition linked(bundle.shots.size());
-    Partition trusted(bundle.shots.size());
+    Groups linked(bundle.shots.size());
+    Groups trusted(bundle.shots.size());
     for (const FramePair& pair : evidence.pairs) {
         if (is_placed(bundle, pair) && linked.join(pair.a, pair.b) && agrees(bundle, evidence, pair))
             trusted.join(pair.a, pair.b);
     }
 
     // That best match may itself be the false one, so groups also join if more matches between them agree than do not.
-    std::map<std::pair<int, int>, std::ptrdiff_t> votes;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::ptrdiff_t> votes;
     for (const FramePair& pair : evidence.pairs) {
-        if (!is_placed(bundle, pair) || trusted.label(pair.a) == trusted.label(pair.b)) continue;
-        votes[std::minmax({trusted.label(pair.a), trusted.label(pair.b)})] +=
+        if (!is_placed(bundle, pair) || trusted.find(pair.a) == trusted.find(pair.b)) continue;
+        votes[std::minmax({trusted.find(pair.a), trusted.find(pair.b)})] +=
             std::ssize(pair.matches) * (agrees(bundle, evidence, pair) ? 1 : -1);
     }
     for (const auto& [groups, vote] : votes) {
         if (vote > 0) trusted.join(groups.first, groups.second);
     }
-    const std::vector<bool> kept = trusted.in_largest();
-    for (std::size_t i = 0; i < kept.size(); ++i) {
-        if (!kept[i]) bundle.shots[i].camera_from_world.reset();
+    std::vector<int> sizes(bundle.shots.size());
+    for (std::uint32_t frame = 0; frame < sizes.size(); ++frame) ++sizes[trusted.find(frame)];
+    const auto largest = std::ranges::max_element(sizes) - sizes.begin();
+    for (std::uint32_t frame = 0; frame < sizes.size(); ++frame) {
+        if (trusted.find(frame) != largest) bundle.shots[frame].camera_from_world.reset();
     }
     bundle.points.clear();
 }

@@ -1,5 +1,6 @@
 #include "core/solve/focus.h"
 
+#include "core/math/frame_about.h"
 #include "core/math/statistics.h"
 #include "core/solve/geometry.h"
 
@@ -62,7 +63,8 @@ Upward up_of_cameras(const Scene& scene) {
     for (std::size_t i = 0; i < tops.size(); ++i) {
         const bool is_on_side =
             std::abs(dot(rights[i], up)) > 0.5 && std::abs(dot(rights[i], up)) > std::abs(dot(tops[i], up));
-        level.insert(level.end(), {is_on_side ? tops[i] : rights[i], axes_about(up).x * 0.05, axes_about(up).y * 0.05});
+        level.insert(level.end(),
+                     {is_on_side ? tops[i] : rights[i], frame_about(up).x * 0.05, frame_about(up).y * 0.05});
     }
     const Vec3d refined = principal_axes(level).z;
     return {dot(refined, up) < 0 ? -refined : refined, length(top) > 0.8};

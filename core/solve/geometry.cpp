@@ -38,9 +38,4 @@ Mat3d principal_axes(std::span<const Vec3d> vectors) {
     return {row(0), row(1), row(2)};
 }
 
-Mat3d axes_about(const Vec3d& z) {
-    const Vec3d x = normalized(cross(std::abs(z.y) < 0.9 ? Vec3d{0, 1, 0} : Vec3d{0, 0, 1}, z));
-    return {x, cross(z, x), z};
-}
-
 }  // namespace gradina

@@ -23,7 +23,4 @@ Vec3d mean(std::span<const Vec3d> vectors);
 // Unit directions as rows, from that along which the vectors reach farthest to that along which they reach least.
 Mat3d principal_axes(std::span<const Vec3d> vectors);
 
-// A rotation whose last row is the unit vector `z`.
-Mat3d axes_about(const Vec3d& z);
-
 }  // namespace gradina

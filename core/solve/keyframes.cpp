@@ -8,15 +8,6 @@
 namespace gradina {
 namespace {
 
-// For each frame, the rising numbers of the tracks that it is in.
-std::vector<std::vector<int>> tracks_by_frame(const std::vector<Track>& tracks, std::size_t frames) {
-    std::vector<std::vector<int>> numbers(frames);
-    for (int k = 0; k < std::ssize(tracks); ++k) {
-        for (const Sighting& sighting : tracks[k].sightings) numbers[sighting.frame].push_back(k);
-    }
-    return numbers;
-}
-
 bool shares_most_with(const std::vector<int>& own, const std::vector<int>& other) {
     const auto shared = std::ranges::count_if(own, [&](int k) { return std::ranges::binary_search(other, k); });
     return 2 * shared > std::ssize(own);
@@ -55,6 +46,7 @@ std::vector<Track> in_keyframes(std::vector<Track> tracks, const std::vector<Sho
 void place_between_keyframes(Bundle& bundle, const std::vector<Track>& tracks, const std::vector<Track>& mapped,
                              double tolerance) {
     const std::vector<std::vector<int>> in_mapped = tracks_by_frame(mapped, bundle.shots.size());
+    if (std::ranges::none_of(in_mapped, std::ranges::empty)) return;
     std::vector<std::vector<cv::Point3d>> points(bundle.shots.size());
     std::vector<std::vector<cv::Point2d>> rays(bundle.shots.size());
     for (const Track& track : tracks) {

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "core/math/frame_about.h"
 #include "core/math/statistics.h"
 #include "core/solve/focus.h"
 #include "core/solve/geometry.h"
@@ -40,7 +41,7 @@ Box tightest_box(const std::vector<Vec3d>& points, const Vec3d& origin, const Ve
     for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / 5000) sample.push_back(points[i]);
     std::vector<Box> boxes;
     for (int degrees = 0; degrees < 90; ++degrees) {
-        const Mat3d rotation = rotation_about({0, 0, degrees * std::numbers::pi / 180}) * axes_about(up);
+        const Mat3d rotation = rotation_about({0, 0, degrees * std::numbers::pi / 180}) * frame_about(up);
         boxes.push_back(box_round(sample, {rotation, -(rotation * origin)}, outside));
     }
     return box_round(

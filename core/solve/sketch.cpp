@@ -17,7 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int most_maps = 32;
+constexpr int least_maps = 32;
+constexpr int most_maps = 128;  // each is checked against all the others
 
 SmallView read_small(const fs::path& folder, const Scene& scene, int view) {
     constexpr int side = 320;
@@ -94,7 +95,7 @@ std::vector<Vec3d> confirmed_points(const std::vector<DepthMap>& maps, const Dep
 
 std::vector<Vec3d> sketch_surface(const fs::path& folder, const Scene& scene, const Progress& progress) {
     const auto views = static_cast<int>(scene.views.size());
-    const int count = std::min(views, std::max(most_maps, views / 4));
+    const int count = std::min(views, std::clamp(views / 4, least_maps, most_maps));
     std::vector<Vec3d> surface = measured(scene.points, &TiePoint::position);
     const Vec3d focus = find_focus(scene, surface).point;
     std::vector<DepthMap> maps(count);

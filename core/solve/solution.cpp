@@ -44,7 +44,7 @@ Scene load_scene(const fs::path& folder) {
         const Pinhole& lens = scene.views[i].camera.lens;
         if (colour.size() != cv::Size(lens.width, lens.height) || alpha.size() != colour.size())
             throw_damaged(view_path(folder, i));
-        scene.views[i].image = to_image(colour, alpha);
+        scene.views[i].image = std::make_shared<Image>(to_image(colour, alpha));
     });
     return scene;
 }

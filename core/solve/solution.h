@@ -11,7 +11,7 @@
 namespace gradina {
 
 struct Solution {
-    Scene scene;                    // the views' images are empty
+    Scene scene;                    // the views' images are null
     int total_views = 0;            // the frames that were tried; scene.views are those placed
     std::vector<LeftOut> left_out;  // the frames of the capture that have no view
     double reprojection_error = 0;  // the mean, in pixels

@@ -13,9 +13,9 @@ struct Member {
     friend auto operator<=>(const Member&, const Member&) = default;
 };
 
-class Groups {
+class TrackGroups {
 public:
-    explicit Groups(const std::vector<Features>& features) {
+    explicit TrackGroups(const std::vector<Features>& features) {
         for (const Features& frame : features) group_of_.emplace_back(frame.pixels.size(), -1);
     }
 
@@ -50,7 +50,7 @@ private:
 }  // namespace
 
 std::vector<Track> join_tracks(const std::vector<Features>& features, const std::vector<FramePair>& pairs) {
-    Groups groups(features);
+    TrackGroups groups(features);
     for (const FramePair& pair : pairs) {
         for (const auto& [in_a, in_b] : pair.matches) groups.join({pair.a, in_a}, {pair.b, in_b});
     }

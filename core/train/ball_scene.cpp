@@ -38,11 +38,12 @@ Scene ball_scene(int views, int side) {
     parallel_for(views, [&](int index) {
         const double turn = 2 * std::numbers::pi * index / views;
         const Vec3d eye{2.8 * std::cos(turn), 2.8 * std::sin(turn), 1.9 + 0.3 * (index % 2)};
-        View& view = scene.views[index] = {"", {lens, look_at(eye, {}, {0, 0, 1})}, Image(side, side)};
+        const auto image = std::make_shared<Image>(side, side);
+        const View& view = scene.views[index] = {"", {lens, look_at(eye, {}, {0, 0, 1})}, image};
         for (int y = 0; y < side; ++y) {
             for (int x = 0; x < side; ++x) {
                 const Vec3d direction = normalized(lens.ray(x + 0.5, y + 0.5) * view.camera.camera_from_world.rotation);
-                view.image.at(x, y) = ball_pattern(ball_hit(eye, direction), 0.7 * side);
+                image->at(x, y) = ball_pattern(ball_hit(eye, direction), 0.7 * side);
             }
         }
     });

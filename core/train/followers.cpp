@@ -69,10 +69,11 @@ bool relay_scene(Processes& processes, const Scene* source, Scene& scene, std::s
         return false;
     for (std::size_t k = 0; k < views; ++k) {
         View view = source != nullptr ? source->views[k] : View();
+        const auto image = std::make_shared<Image>(source != nullptr ? *view.image : Image());
         relay_message(processes, [&](Message& message) {
-            message.carry(view.name, view.camera, view.image.width, view.image.height, view.image.pixels);
+            message.carry(view.name, view.camera, image->width, image->height, image->pixels);
         });
-        if (source == nullptr) scene.views.push_back(std::move(view));
+        if (source == nullptr) scene.views.push_back({view.name, view.camera, image});
     }
     return true;
 }

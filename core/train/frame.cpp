@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/math/statistics.h"
+
 namespace gradina {
 namespace {
 
@@ -48,8 +50,7 @@ std::vector<double> view_reaches(const Scene& scene) {
 double pixel_footprint(const Scene& scene) {
     std::vector<double> footprints = view_reaches(scene);
     for (std::size_t k = 0; k < footprints.size(); ++k) footprints[k] /= scene.views[k].camera.lens.fx;
-    std::ranges::sort(footprints);
-    return footprints[footprints.size() / 2];
+    return median(footprints);
 }
 
 kernels::ViewGeometry view_geometry(const Camera& camera, double reach, const LatticeFrame& frame, SceneKind kind) {

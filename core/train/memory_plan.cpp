@@ -16,7 +16,7 @@ constexpr double bytes_per_starting_point = 64;  // the votes, and the first bri
 
 double photo_bytes(const Scene& scene, double pixel, double voxel) {
     double largest = 0;
-    for (const View& view : scene.views) largest = std::max<double>(largest, view.image.pixels.size());
+    for (const View& view : scene.views) largest = std::max<double>(largest, view.image->pixels.size());
     return bytes_per_pixel * largest * scene.views.size() *
            std::pow(std::min(training_pixels_per_voxel * pixel / voxel, 1.0), 2);
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <ATen/ops/index_select.h>
-
 #include "core/kernels/adam.h"
 #include "core/train/tensors.h"
 
@@ -23,14 +21,9 @@ struct Optimiser {
         return copy;
     }
 
-    // Follows a reordering of the values' rows. Each part goes into the storage of the one before, as fresh pages cost
-    // more than the copy.
+    // Follows a reordering of the values' rows.
     void take_rows(const at::Tensor& rows) {
-        at::Tensor spare = zeros_on(rows.device(), {0});
-        for (at::Tensor* part : {&gradient, &mean, &variance}) {
-            spare.resize_({0});
-            std::swap(at::index_select_out(spare, *part, 0, rows), *part);
-        }
+        for (at::Tensor* part : {&gradient, &mean, &variance}) *part = part->index_select(0, rows);
     }
 
     [[nodiscard]] kernels::Adam on_device(const at::Tensor& values, float mean_decay, float variance_decay) const {

@@ -47,7 +47,7 @@ PhotoSet::PhotoSet(const Scene& scene, const std::vector<int>& views, const Latt
     for (int k = 0; k < count(); ++k) {
         const at::Tensor bytes =
             picture(k)
-                .copy_(resized(scene.views[views[k]].image, views_[k].width, views_[k].height, device))
+                .copy_(resized(*scene.views[views[k]].image, views_[k].width, views_[k].height, device))
                 .view({-1, 4});
         greys_[k].narrow(0, 0, bytes.size(0)).copy_(bytes.to(at::kFloat).mv(grey_from_bytes));
         views_[k].glare = glare_in(greys_[k].slice(0, 0, bytes.size(0), 37));

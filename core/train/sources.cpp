@@ -4,10 +4,14 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/math/statistics.h"
+
 namespace gradina {
 namespace {
 
 using namespace kernels;
+
+constexpr std::size_t most_candidates = 128;
 
 // Points in the lattice at about the distance of the view's subject.
 std::vector<Vec3f> likely_points(const ViewGeometry& view, const Vec3f& extent) {
@@ -19,6 +23,34 @@ std::vector<Vec3f> likely_points(const ViewGeometry& view, const Vec3f& extent) 
         if (from < to) points.push_back(ray.at(std::clamp(view.reach, from, to)));
     }
     return points;
+}
+
+bool has_in_view(const ViewGeometry& view, const Vec3f& point) {
+    const Vec3f there = to_camera(view, point);
+    return there.z > 0 && frames(view, project(view, there));
+}
+
+// The views that may be sources. Of very many, an even spread of those that share some of the points.
+std::vector<int> candidates_for(int view, const std::vector<ViewGeometry>& views, const std::vector<int>& left_out,
+                                const std::vector<Vec3f>& points) {
+    std::vector<int> others;
+    for (int other = 0; other < std::ssize(views); ++other) {
+        if (other != view && std::ranges::count(left_out, other) == 0) others.push_back(other);
+    }
+    if (others.size() <= most_candidates) return others;
+
+    std::vector<int> overlapping;
+    std::ranges::copy_if(others, std::back_inserter(overlapping), [&](int other) {
+        for (std::size_t k = 0; k < points.size(); k += 1 + points.size() / 16) {
+            if (has_in_view(views[other], points[k])) return true;
+        }
+        return false;
+    });
+    const std::vector<int>& pool = overlapping.empty() ? others : overlapping;
+    std::vector<int> spread(std::min(pool.size(), most_candidates));
+    for (std::size_t k = 0; k < spread.size(); ++k)
+        spread[k] = pool[(view + k * pool.size() / spread.size()) % pool.size()];
+    return spread;
 }
 
 // A narrow angle tells little of depth; a wide one changes how a patch looks.
@@ -33,10 +65,9 @@ std::vector<float> worths_as_source(const ViewGeometry& view, const ViewGeometry
                                     const std::vector<Vec3f>& points, float best_degrees) {
     std::vector<float> worths(points.size());
     for (std::size_t k = 0; k < points.size(); ++k) {
-        const Vec3f there = to_camera(other, points[k]);
-        if (there.z <= 0 || !frames(other, project(other, there))) continue;
+        if (!has_in_view(other, points[k])) continue;
         const float cosine = dot(normalized(points[k] - view.centre), normalized(points[k] - other.centre));
-        const float scale = other.fx / there.z * to_camera(view, points[k]).z / view.fx;
+        const float scale = other.fx / to_camera(other, points[k]).z * to_camera(view, points[k]).z / view.fx;
         worths[k] = worth_of_angle(std::acos(std::min(cosine, 1.0F)), best_degrees) * std::min(scale, 1 / scale);
     }
     return worths;
@@ -57,25 +88,23 @@ std::vector<Source> choose_sources(const std::vector<ViewGeometry>& views, const
     std::vector<Source> sources;
     for (const ViewGeometry& view : views) {
         const std::vector<Vec3f> points = likely_points(view, extent);
-        std::vector<std::vector<float>> worths;
-        worths.reserve(views.size());
-        for (const ViewGeometry& other : views) worths.push_back(worths_as_source(view, other, points, best_degrees));
+        const std::vector<int> others = candidates_for(static_cast<int>(&view - views.data()), views, left_out, points);
+        const auto worths =
+            measured(others, [&](int other) { return worths_as_source(view, views[other], points, best_degrees); });
+        const auto offsets = measured(others, [&](int other) { return views[other].centre - view.centre; });
         std::vector<float> needs(points.size(), 1);  // falls as sources are found for a point
-        std::vector<float> favours(views.size(), 1);
-        favours[&view - views.data()] = -1;
-        for (const int other : left_out) favours[other] = -1;
+        std::vector<float> favours(others.size(), 1);
         for (int k = 0; k < count; ++k) {
             std::vector<float> uses = favours;
-            for (std::size_t other = 0; other < views.size(); ++other)
+            for (std::size_t other = 0; other < others.size(); ++other)
                 uses[other] *= std::transform_reduce(needs.begin(), needs.end(), worths[other].begin(), 1e-6F);
-            const auto best = static_cast<int>(std::ranges::max_element(uses) - uses.begin());
-            sources.push_back(relate(view, views[best], best));
+            const auto best = std::ranges::max_element(uses) - uses.begin();
+            sources.push_back(relate(view, views[others[best]], others[best]));
             for (std::size_t point = 0; point < needs.size(); ++point) needs[point] *= 1 - 0.7F * worths[best][point];
             // Views on the side already chosen are blocked by the same things, so they lose worth.
-            const Vec3f side = views[best].centre - view.centre;
-            for (std::size_t other = 0; other < views.size(); ++other) {
-                const Vec3f offset = views[other].centre - view.centre;
-                if (dot(offset, side) > 0.8F * length(offset) * length(side)) favours[other] *= 0.6F;
+            const Vec3f& side = offsets[best];
+            for (std::size_t other = 0; other < others.size(); ++other) {
+                if (dot(offsets[other], side) > 0.8F * length(offsets[other]) * length(side)) favours[other] *= 0.6F;
             }
             favours[best] *= 1e-3F;
         }

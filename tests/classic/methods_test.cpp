@@ -30,7 +30,7 @@ const Scene& plain_scene() {
             return Vec3f{0.1F, 0.1F, 0.15F};
         };
         Scene made = synthetic::make_scene({.width = 80, .height = 60, .samples = 1});
-        for (View& view : made.views) view.image = synthetic::render(world, view.camera, 1);
+        for (View& view : made.views) view.image = std::make_shared<Image>(synthetic::render(world, view.camera, 1));
         return made;
     }();
     return scene;

@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "tests/support/known_field.h"
 #include "tests/support/mesh_checks.h"
+#include "tests/support/own_image.h"
 #include "tests/support/texture_checks.h"
 #include "tools/synthetic/noise.h"
 #include "tools/synthetic/render.h"
@@ -62,8 +63,8 @@ TEST_F(BuildAsset, EvensOutExposure) {
     const double clean = colour_error();
     for (std::size_t i = 0; i < scene.views.size(); ++i) {
         View& view = scene.views[i];
-        view.image = synthetic::render(world_of(Shape::sphere), view.camera, 1,
-                                       {.exposure = std::array{0.7F, 1.0F, 1.0F, 1.15F}[i / 2 % 4]});
+        own_image(view) = synthetic::render(world_of(Shape::sphere), view.camera, 1,
+                                            {.exposure = std::array{0.7F, 1.0F, 1.0F, 1.15F}[i / 2 % 4]});
     }
     EXPECT_LT(colour_error(), clean + 1);
 }
@@ -71,11 +72,12 @@ TEST_F(BuildAsset, EvensOutExposure) {
 TEST_F(BuildAsset, PassesOverBlurredPhotos) {
     const double clean = colour_error();
     for (std::size_t i = 0; i < scene.views.size(); i += 3) {
-        const Image sharp = scene.views[i].image;
+        const Image sharp = *scene.views[i].image;
+        Image& blurred = own_image(scene.views[i]);
         for (std::size_t pixel = 5; pixel + 5 < sharp.pixels.size(); ++pixel) {
             Vec3f sum{};
             for (std::size_t other = pixel - 5; other <= pixel + 5; ++other) sum += as_vector(sharp.pixels[other]);
-            scene.views[i].image.pixels[pixel] = as_rgba(sum / 11.0F);
+            blurred.pixels[pixel] = as_rgba(sum / 11.0F);
         }
     }
     EXPECT_LT(colour_error(), clean + 1.5);
@@ -84,7 +86,7 @@ TEST_F(BuildAsset, PassesOverBlurredPhotos) {
 TEST_F(BuildAsset, LeavesOutHighlights) {
     const double clean = colour_error();
     for (View& view : scene.views) {
-        view.image = synthetic::render(
+        own_image(view) = synthetic::render(
             [](const Vec3f& origin, const Vec3f& direction) {
                 const float facing = -dot(normal_seen(origin, direction).value_or(direction), direction);
                 return world_of(Shape::sphere)(origin, direction) +
@@ -98,13 +100,13 @@ TEST_F(BuildAsset, LeavesOutHighlights) {
 TEST_F(BuildAsset, TakesNoBackdropThroughMasksThatAreTooWide) {
     const auto margin = static_cast<float>(2 * pixel_size(shoot));
     for (View& view : scene.views) {
-        view.image = synthetic::render(
+        own_image(view) = synthetic::render(
             [&](const Vec3f& origin, const Vec3f& direction) {
                 if (normal_seen(origin, direction)) return Vec3f{0.3F, 0.6F, 0.3F};
                 return Vec3f{1, 0, normal_seen(origin, direction, margin) ? 1 : 0.9F};
             },
             view.camera, 1);
-        for (Rgba& pixel : view.image.pixels) pixel.a = pixel.r == 255 && pixel.b < 255 ? 0 : 255;
+        for (Rgba& pixel : own_image(view).pixels) pixel.a = pixel.r == 255 && pixel.b < 255 ? 0 : 255;
     }
     solid = [margin, exact = solid](const Vec3f& p) { return exact(p) - margin; };  // as those masks would train it
     for (const Rgba& texel : build().model.colour.pixels) ASSERT_LT(length(as_vector(texel) - Vec3f{77, 153, 77}), 12);

@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "tests/support/known_field.h"
 #include "tests/support/mesh_checks.h"
+#include "tests/support/own_image.h"
 #include "tools/synthetic/noise.h"
 
 namespace gradina {
@@ -128,10 +129,11 @@ TEST_F(IsolateSubject, DropsWhatMasksShowToBeBackdrop) {
     scene = synthetic::make_scene({.width = 120, .height = 90, .samples = 1});
     for (View& view : scene.views) {
         const Vec3d ball = in_region_frame(view.camera, scene.region).camera_from_world * centre.as<double>();
+        Image& image = own_image(view);
         for (int index = 0; index < 120 * 90; ++index) {
             const int x = index % 120, y = index / 120;
             const Vec3d ray = normalized(view.camera.lens.ray(x + 0.5, y + 0.5));
-            if (length(cross(ray, ball)) > 0.31) view.image.at(x, y) = {0, 0, 0, backdrop_alpha};
+            if (length(cross(ray, ball)) > 0.31) image.at(x, y) = {0, 0, 0, backdrop_alpha};
         }
     }
     const Subject subject = isolate([&](const Vec3f& p) {

@@ -36,7 +36,7 @@ protected:
     void take_posed(const Shoot& posed, const Rigid& camera_turn, const Vec3d& offset) {
         std::vector<NamedCamera> cameras;
         for (const View& view : make_scene(posed).views) {
-            write_image(input / view.name, view.image);
+            write_image(input / view.name, *view.image);
             cameras.push_back(
                 {view.name,
                  {view.camera.lens, camera_turn * view.camera.camera_from_world * Rigid{.translation = -offset}}});
@@ -81,7 +81,7 @@ TEST_F(Solve, AHandheldVideoGivesTrueCamerasAndViews) {
     EXPECT_EQ(scene.kind, SceneKind::object);
     EXPECT_FALSE(solution.thin);
     EXPECT_NEAR(scene.views[0].camera.lens.fx / truth[0].lens.fx, 1, 0.01);
-    EXPECT_EQ(scene.views[0].image.at(160, 120).a, 255);
+    EXPECT_EQ(scene.views[0].image->at(160, 120).a, 255);
     EXPECT_EQ(scene.region, solution.scene.region);
     expect_true_turns(scene, [&](int i) { return truth[i]; }, 0.3);
 }
@@ -135,7 +135,7 @@ TEST_F(Solve, AFisheyeIsNoticedAndTakenOut) {
     const Image straight = render(world_of(Shape::figure), camera(0), 2);
     double error = 0;
     for (std::size_t i = 0; i < straight.pixels.size(); ++i)
-        error += std::abs(straight.pixels[i].g - scene.views[0].image.pixels[i].g);
+        error += std::abs(straight.pixels[i].g - scene.views[0].image->pixels[i].g);
     EXPECT_LT(error / straight.pixels.size(), 5) << "the view is what a pinhole would have seen";
 }
 
@@ -159,8 +159,8 @@ TEST_F(Solve, ATurntableIsNoticedAndItsBackdropMasked) {
     const Scene scene = load_scene(solved);
     EXPECT_EQ(scene.kind, SceneKind::turntable);
     ASSERT_THAT(scene.views, SizeIs(30));
-    EXPECT_EQ(scene.views[3].image.at(16, 16), (Rgba{0, 0, 0, backdrop_alpha}));
-    EXPECT_EQ(scene.views[3].image.at(160, 120).a, 255);
+    EXPECT_EQ(scene.views[3].image->at(16, 16), (Rgba{0, 0, 0, backdrop_alpha}));
+    EXPECT_EQ(scene.views[3].image->at(160, 120).a, 255);
     expect_true_turns(scene, camera, 1);
 }
 

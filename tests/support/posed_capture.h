@@ -17,7 +17,7 @@ inline std::filesystem::path write_posed_capture(const std::filesystem::path& fo
     std::vector<NamedCamera> cameras;
     for (const View& view : synthetic::make_scene(shoot).views) {
         cameras.push_back({formatted("{:03}.png", cameras.size()), view.camera});
-        write_image(folder / cameras.back().name, view.image);
+        write_image(folder / cameras.back().name, *view.image);
     }
     write_transforms(folder / "transforms.json", cameras);
     return folder;

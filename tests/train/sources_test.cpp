@@ -32,5 +32,13 @@ TEST(Sources, AreNeverTheViewItselfNorOneLeftOut) {
     EXPECT_THAT(sources_of_first({1, 4}, 12), testing::Each(testing::AnyOf(2, 3, 5, 6, 7)));
 }
 
+TEST(Sources, OnALongRouteAreViewsOfTheSamePlace) {
+    std::vector<kernels::ViewGeometry> views(2000, view_beside(0, 0));
+    for (std::size_t k = 0; k < views.size(); ++k) views[k].centre.y = 15.0F * k;
+    const std::vector<kernels::Source> sources = choose_sources(views, {}, {400, 30'000, 400}, 10, 2);
+    for (int k = 0; k < std::ssize(sources); ++k)
+        ASSERT_THAT(std::abs(sources[k].view - k / 2), testing::AnyOf(1, 2, 3)) << "of view " << k / 2;
+}
+
 }  // namespace
 }  // namespace gradina

@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/cpu/cpu_ranks.h"
+#include "tests/support/own_image.h"
 #include "tests/support/temp_folder.h"
 #include "tests/support/trained.h"
 
@@ -28,7 +29,7 @@ TEST(Training, FindsTheShapeAndDrawsIt) {
     int covered = 0;
     for (std::size_t k = 0; k < drawn.pixels.size(); ++k) {
         if (drawn.pixels[k].a < 255) continue;
-        difference += std::abs(drawn.pixels[k].g - scene.views[5].image.pixels[k].g);
+        difference += std::abs(drawn.pixels[k].g - scene.views[5].image->pixels[k].g);
         ++covered;
     }
     ASSERT_GT(covered, 2000);
@@ -96,7 +97,7 @@ TEST(Training, ADeadlineEndsTheRunWhenItsOwnClockSaysSo) {
 
 TEST(Training, BlankPhotosAreNamedAsTheCauseOnEveryRank) {
     Scene blank = small_scene();
-    for (View& view : blank.views) std::ranges::fill(view.image.pixels, Rgba{90, 90, 90});
+    for (View& view : blank.views) std::ranges::fill(own_image(view).pixels, Rgba{90, 90, 90});
     Training training(blank, draft, cpu_ranks(2, 1));
     EXPECT_THAT([&] { training.start({}); }, testing::ThrowsMessage<Error>(testing::HasSubstr("No surface")));
 }

@@ -62,8 +62,8 @@ Scene make_scene(const Shoot& shoot) {
     scene.points = tie_points(shoot.shape, scene.region);
     for (int index = 0; index < shoot.views; ++index) {
         const Camera camera = orbit_camera(shoot, static_cast<double>(index) / shoot.views);
-        scene.views.push_back(
-            {formatted("{:06}.png", index), camera, render(world_of(shoot.shape), camera, shoot.samples)});
+        scene.views.push_back({formatted("{:06}.png", index), camera,
+                               std::make_shared<Image>(render(world_of(shoot.shape), camera, shoot.samples))});
     }
     return scene;
 }

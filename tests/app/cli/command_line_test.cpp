@@ -305,6 +305,7 @@ TEST_F(CommandLine, RefusesBadRequestsAtOnce) {
     expect_refusal({"reconstruct", film, "-o", mesh, "--time", "soon"}, "--time");
     expect_refusal({"reconstruct", film, "-o", mesh, "--rays-per-batch", "3"}, "Rays per batch");
     expect_refusal({"reconstruct", film, "-o", mesh, "--quality", "best"}, "draft|standard|fine");
+    expect_refusal({"reconstruct", film, "-o", mesh, "--frames", "1M"}, "At most 5000");
     expect_refusal({"reconstruct", "-o", mesh}, "--sample");
     expect_refusal({"export", temp / "p", "-o", mesh}, "not a Gradina project");
     expect_refusal({"reconstruc"}, "neither a command nor a file");

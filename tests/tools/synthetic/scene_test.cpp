@@ -18,7 +18,7 @@ TEST(SyntheticScene, PhotosShowTheSurfaceWhereTheCamerasPutIt) {
                 continue;
             const Vec3i pixel = view.camera.project(point.position).as<int>();
             const float truth = 255 * surface_colour(Shape::sphere, point.position.as<float>()).y;
-            error += std::abs(view.image.at(pixel.x, pixel.y).g - truth);
+            error += std::abs(view.image->at(pixel.x, pixel.y).g - truth);
             ++count;
         }
     }
