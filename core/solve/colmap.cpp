@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 using Options = std::vector<std::pair<std::string, std::string>>;
 
 // `to_place` is the number of frames, for a mapper's progress.
-void run_colmap(const std::string& command, const Options& options, const Progress& progress, int to_place = 0) {
+void run_colmap(const std::string& command, const Options& options, const DraftFolder& scratch,
+                const Progress& progress, int to_place = 0) {
     std::vector<std::string> words{colmap_program(), command};
     for (const auto& [name, value] : options) words.push_back(formatted("--{}={}", name, value));
     std::string last_line;
@@ -36,6 +37,7 @@ void run_colmap(const std::string& command, const Options& options, const Progre
     // Its own threads do the parallel work; those of its maths libraries would only spin.
     const int status =
         run_program(words, on_line, progress.stop_token(), {"OPENBLAS_NUM_THREADS=1", "OMP_NUM_THREADS=1"});
+    scratch.require_space(1 << 20);  // on a full disk it aborts, or cuts its files short, and does not say why
     if (status != 0 && !found_nothing)
         throw Error("COLMAP's {} stopped with status {}: {:.200}", command, status, last_line);
 }
@@ -87,13 +89,13 @@ Bundle map_frames(const Bundle& unplaced, const std::vector<Track>& tracks, cons
                   const fs::path& scratch, const Progress& progress) {
     const DraftFolder draft(fs::absolute(scratch));
     const fs::path database = draft.path() / "database.db";
-    run_colmap("database_creator", {{"database_path", database}}, progress);
+    run_colmap("database_creator", {{"database_path", database}}, draft, progress);
     fill_database(database, unplaced, tracks);
     Options options = mapper_options(mapping);
     options.insert(options.end(),
                    {{"database_path", database}, {"image_path", draft.path()}, {"output_path", draft.path()}});
     const auto unseen = std::ranges::count_if(tracks_by_frame(tracks, unplaced.shots.size()), std::ranges::empty);
-    run_colmap("mapper", options, progress, static_cast<int>(std::ssize(unplaced.shots) - unseen));
+    run_colmap("mapper", options, draft, progress, static_cast<int>(std::ssize(unplaced.shots) - unseen));
 
     PosedSet largest;
     for (const fs::directory_entry& entry : fs::directory_iterator(draft.path())) {
@@ -116,7 +118,7 @@ Bundle adjust_bundle(const Bundle& bundle, bool free_centre, const fs::path& scr
                 {"BundleAdjustment.max_linear_solver_iterations", "50"},
                 {"BundleAdjustment.function_tolerance", "0.0001"},
                 {"BundleAdjustment.refine_principal_point", free_centre ? "1" : "0"}},
-               progress);
+               draft, progress);
     return with_cameras(bundle, read_colmap_model(draft.path()));
 }
 
