@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Gradina VERSION 0.1.0 LANGUAGES CXX)
 
 option(GRADINA_CUDA "Build the CUDA back end" OFF)
@@ -19,6 +19,7 @@ if(GRADINA_CUDA)
     add_subdirectory(gpu)
 endif()
 if(NOT GRADINA_ENGINE_ONLY)
+    include(cmake/opencv.cmake)
     foreach(folder core/mesh core/io core/solve core/project tools app)
         add_subdirectory(${folder})
     endforeach()

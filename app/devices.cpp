@@ -62,8 +62,7 @@ void require_gpus(const std::vector<int>& numbers) {
 
 std::vector<int> numbers_in(std::string_view choice) {
     std::vector<int> numbers;
-    for (const auto part : std::views::split(choice, ','))
-        numbers.push_back(number_in({part.begin(), part.end()}, choice));
+    for (const auto part : std::views::split(choice, ',')) numbers.push_back(number_in(std::string_view(part), choice));
     return numbers.empty() ? std::vector{number_in(choice, choice)} : numbers;
 }
 
@@ -133,9 +132,7 @@ std::vector<std::optional<std::string>> gpu_refusals(const std::vector<int>& num
         const auto verdicts = check_devices(unchecked_gpus(unknown), on_cpu(1));
         for (std::size_t k = 0; k < unknown.size(); ++k) known[unknown[k]] = verdicts[k];
     }
-    std::vector<std::optional<std::string>> result(numbers.size());
-    std::ranges::transform(numbers, result.begin(), [](int number) { return known[number]; });
-    return result;
+    return {std::from_range, numbers | std::views::transform([](int number) { return known[number]; })};
 }
 
 OpenRanks choose_devices(std::string_view choice) {

@@ -1,5 +1,5 @@
 # Runs at install time, with the variables that install.cmake sets: copies the libraries that the programs need.
-cmake_policy(VERSION 3.25...4.3)
+cmake_policy(VERSION 4.4)
 
 # bundle(TO folder FROM folder PROGRAM file [OPENED files...]). OPENED are libraries that are loaded by name as it runs.
 function(bundle)

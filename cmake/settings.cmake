@@ -1,6 +1,10 @@
 # Compiler settings for the whole project.
 
-set(CMAKE_CXX_STANDARD 20)
+# The engine alone must also build with a rented GPU machine's compiler, so it keeps to what GCC 13 has of C++23.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND NOT GRADINA_ENGINE_ONLY)
+    message(FATAL_ERROR "Gradina needs GCC 16, and this is ${CMAKE_CXX_COMPILER_VERSION}. ./run installs it.")
+endif()
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

@@ -64,10 +64,14 @@ in_environment() (
 )
 
 configure() {
-    local folder=$root/build/$1
-    if [[ -f $folder/build.ninja ]]; then return; fi
-    in_environment "$1" cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING \
-        -DGRADINA_CUDA="$([[ $1 == cuda ]] && echo ON || echo OFF)" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache >&2
+    local folder=$root/build/$1 nvcc=$root/.pixi/envs/nvcc/bin cuda=()
+    if [[ $1 == cuda ]]; then
+        install_environments nvcc
+        cuda=(-DGRADINA_CUDA=ON -DCMAKE_CUDA_COMPILER="$nvcc/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$nvcc/x86_64-conda-linux-gnu-g++")
+    fi
+    if [[ $folder/build.ninja -nt $root/pixi.toml ]]; then return; fi
+    in_environment "$1" cmake --fresh -S "$root" -B "$folder" -G Ninja --log-level=WARNING \
+        -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${cuda[@]}" >&2
 }
 
 # build FLAVOUR TARGET...

@@ -1,5 +1,4 @@
 # The synthetic/ folder is a library of its own, which the engine uses too.
-find_package(OpenCV CONFIG REQUIRED COMPONENTS core videoio)
 
 add_library(gradina_tools STATIC stump.cpp sample.cpp video.cpp)
 target_link_libraries(gradina_tools PUBLIC gradina_synthetic PRIVATE gradina_mesh opencv_core opencv_videoio)

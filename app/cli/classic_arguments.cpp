@@ -22,8 +22,6 @@ constexpr std::array bare_flags{"single_gpu", "debug", "profile", "show_pbar", "
 constexpr std::array bare_options{"logdir",     "checkpoint", "seed",           "local_rank",
                                   "wandb_name", "max_epoch",  "speed_benchmark"};
 
-bool is_among(const auto& words, std::string_view word) { return std::ranges::find(words, word) != words.end(); }
-
 bool is_parser(std::string_view word) { return word == "nerfstudio-data" || word == "sdfstudio-data"; }
 
 bool is_numeric(std::string_view word) {
@@ -44,7 +42,7 @@ void take_setting(std::string name, Word& word, Word end, MethodSettings& settin
     } else if (name.ends_with('!')) {
         name.pop_back();
         value = "False";
-    } else if (!is_among(bare_flags, name) && follows(true)) {
+    } else if (!std::ranges::contains(bare_flags, name) && follows(true)) {
         value = *++word;
         while (follows(false)) value += ' ' + *++word;
     }
@@ -114,8 +112,9 @@ ClassicArguments take_classic_arguments(std::vector<std::string>& arguments,
             taken.settings[classic::parser_setting] = *word;
         } else if (as_ns_train && name.empty() && word->ends_with("-data") && !rest.back().starts_with('-')) {
             throw Error("The data parser {} is not supported: give nerfstudio-data or sdfstudio-data.", *word);
-        } else if (!name.empty() && (as_ns_train || name.find('.') != std::string::npos || name.ends_with("_iter") ||
-                                     is_among(bare_flags, name) || is_among(bare_options, name))) {
+        } else if (!name.empty() &&
+                   (as_ns_train || name.contains('.') || name.ends_with("_iter") ||
+                    std::ranges::contains(bare_flags, name) || std::ranges::contains(bare_options, name))) {
             take_setting(name, word, arguments.cend(), taken.settings);
         } else {
             rest.push_back(*word);

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <iostream>
+#include <ranges>
 
 #include "app/cli/bench.h"
 #include "app/cli/classic_arguments.h"
@@ -118,7 +119,7 @@ public:
             .add_option_function<std::vector<std::string>>(
                 "--at",
                 [&script = request_.script](const std::vector<std::string>& typed) {
-                    std::ranges::transform(typed, std::back_inserter(script), parse_cue);
+                    script.append_range(typed | std::views::transform(parse_cue));
                 },
                 "Change one of the four above while training runs, as in 30s:devices=0,1 or 50%:rays-per-batch=64k")
             ->type_name("WHEN:OPTION=VALUE")

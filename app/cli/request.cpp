@@ -1,6 +1,7 @@
 #include "app/cli/request.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "app/paths.h"
 #include "core/project/method_settings.h"
@@ -18,7 +19,7 @@ std::vector<std::string> Request::amend(Settings& settings) const {
     if (from_defaults) settings = {};
     if (sample || !inputs.empty()) settings.inputs.clear();
     if (sample) settings.inputs.push_back(full_path(sample_video()));
-    std::ranges::transform(inputs, std::back_inserter(settings.inputs), full_path);
+    settings.inputs.append_range(inputs | std::views::transform(full_path));
 
     // Corrections made in the studio have no option, so they stay for as long as the capture does.
     const bool same_capture = settings.inputs == saved.inputs;

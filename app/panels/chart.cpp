@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "app/widgets/controls.h"
 #include "core/base/format.h"
@@ -45,8 +46,7 @@ void set_ticks(ImAxis axis, double low, double high, double unit, const char* su
         values.push_back(i * step * unit);
         texts.push_back(formatted("{:.4g}{}", i * step, i == 0 ? "" : suffix));
     }
-    std::vector<const char*> labels(texts.size());
-    std::ranges::transform(texts, labels.begin(), &std::string::c_str);
+    const std::vector labels(std::from_range, texts | std::views::transform(&std::string::c_str));
     ImPlot::SetupAxisTicks(axis, values.data(), static_cast<int>(values.size()), labels.data());
 }
 

@@ -83,7 +83,7 @@ void draw_sources(Workspace& space) {
     if (ui::button("Add a clip or photos…", "More of the same subject, to fill what is thinly covered",
                    {.width = ui::share_of_row()})) {
         space.browser.ask_to_open("Add a video, a photo or a folder of photos", [&draft](const fs::path& path) {
-            if (std::ranges::count(draft.inputs, full_path(path)) == 0) draft.inputs.push_back(full_path(path));
+            if (!std::ranges::contains(draft.inputs, full_path(path))) draft.inputs.push_back(full_path(path));
         });
     }
 }

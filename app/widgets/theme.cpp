@@ -52,7 +52,7 @@ std::vector<std::string> fallback_fonts() {
     std::vector<std::string> files;
     const auto take = [&](std::string_view file) {
         const bool is_scalable = file.ends_with(".ttf") || file.ends_with(".ttc") || file.ends_with(".otf");
-        if (is_scalable && std::ranges::count(files, file) == 0) files.emplace_back(file);
+        if (is_scalable && !std::ranges::contains(files, file)) files.emplace_back(file);
     };
     try {
         for (const char* language : {"ja", "zh-cn", "ko", "ka", "th"})

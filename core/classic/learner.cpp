@@ -5,6 +5,7 @@
 
 #include "core/classic/descent.h"
 #include "core/classic/inspect.h"
+#include "core/math/spread.h"
 #include "core/train/held_out.h"
 
 namespace gradina::classic {
@@ -26,7 +27,7 @@ int rays_that_fit(const Model& model) {
 }
 
 at::Tensor views_to_train(int count, c10::Device device) {
-    std::vector<int> views = spread_views(count, count);
+    std::vector<int> views = even_spread(count, count);
     for (const int view : held_out_views(count)) std::erase(views, view);
     return upload(views, device, at::kInt);
 }
@@ -40,7 +41,7 @@ Learner::Learner(const Scene& scene, const Rank& rank, Model model, int halvings
                                     2 * model_.recipe.reach * model_.recipe.sphere.radius / model_.recipe.finest)),
       centre_(((model_.recipe.sphere.centre - frame_.origin()) / double{frame_.voxel}).as<float>()),
       radius_(static_cast<float>(model_.recipe.sphere.radius / frame_.voxel)),
-      photos_(scene, spread_views(static_cast<int>(scene.views.size()), INT_MAX), frame_, pixels_per_finest_cell,
+      photos_(scene, even_spread(static_cast<int>(scene.views.size()), INT_MAX), frame_, pixels_per_finest_cell,
               model_.device.place()),
       trained_views_(views_to_train(photos_.count(), model_.device.place())),
       rays_at_a_time_(std::max(rays_that_fit(model_) >> halvings, 1)) {}

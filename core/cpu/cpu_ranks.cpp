@@ -79,7 +79,7 @@ public:
         seconds_.resize(count);
         // The sections that were slowest last time go first, so that the threads finish together.
         std::vector<int> order(count);
-        std::iota(order.begin(), order.end(), 0);
+        std::ranges::iota(order, 0);
         std::ranges::sort(order, std::greater(), [&](int k) { return seconds_[k]; });
         for_each(count, [&](int turn) {
             const int k = order[turn];

@@ -1,4 +1,3 @@
-find_package(OpenCV CONFIG REQUIRED COMPONENTS core imgproc imgcodecs video calib3d)
 find_package(assimp CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)
@@ -8,5 +7,4 @@ pkg_check_modules(media REQUIRED IMPORTED_TARGET GLOBAL libavformat libavcodec l
 # Assimp exports a zip_open of its own, so libzip must be linked before it.
 gradina_layer(io
     PUBLIC gradina_scene gradina_mesh opencv_core
-    PRIVATE opencv_imgproc opencv_imgcodecs opencv_video opencv_calib3d
-            PkgConfig::media assimp::assimp nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
+    PRIVATE gradina_vision PkgConfig::media assimp::assimp nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)

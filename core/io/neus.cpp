@@ -32,13 +32,12 @@ double element(std::string_view data, int index) {
 std::optional<Projection> parse_matrix(std::string_view bytes) {
     const std::string_view header = bytes.substr(0, bytes.find('\n', 10));
     const std::string_view data = bytes.substr(std::min(bytes.size(), header.size() + 1));
-    const auto says = [&](std::string_view words) { return header.find(words) != std::string_view::npos; };
-    const int rows = says("(4, 4)") ? 4 : says("(3, 4)") ? 3 : 0;
-    const std::size_t size = says("<f8") ? 8 : says("<f4") ? 4 : 0;
+    const int rows = header.contains("(4, 4)") ? 4 : header.contains("(3, 4)") ? 3 : 0;
+    const std::size_t size = header.contains("<f8") ? 8 : header.contains("<f4") ? 4 : 0;
     if (data.empty() || data.size() != size * rows * 4) return std::nullopt;
     Projection matrix{};
     for (int i = 0; i < 12; ++i) {
-        const int index = says("'fortran_order': True") ? i % 4 * rows + i / 4 : i;
+        const int index = header.contains("'fortran_order': True") ? i % 4 * rows + i / 4 : i;
         matrix[i / 4][i % 4] = size == 8 ? element<double>(data, index) : element<float>(data, index);
     }
     return matrix;

@@ -76,7 +76,7 @@ private:
 Lens read_distortion(const Entry& entry, const fs::path& file) {
     const auto model = entry.get<std::string>("camera_model", "OPENCV");
     constexpr std::array known{"OPENCV", "OPENCV_FISHEYE", "PINHOLE", "SIMPLE_PINHOLE", "SIMPLE_RADIAL", "RADIAL"};
-    if (std::ranges::find(known, model) == known.end()) {
+    if (!std::ranges::contains(known, model)) {
         throw Error("\"{}\": the camera model {:.40} is not supported.", file.string(), model);
     }
     Lens lens{.fisheye = model == "OPENCV_FISHEYE" || entry.get("is_fisheye", false),

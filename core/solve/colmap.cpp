@@ -17,6 +17,9 @@ namespace {
 namespace fs = std::filesystem;
 using Options = std::vector<std::pair<std::string, std::string>>;
 
+// On a full disk COLMAP aborts or cuts its files short, and neither it nor SQLite says why.
+constexpr std::uintmax_t least_space = 1 << 20;
+
 // `to_place` is the number of frames, for a mapper's progress.
 void run_colmap(const std::string& command, const Options& options, const DraftFolder& scratch,
                 const Progress& progress, int to_place = 0) {
@@ -37,7 +40,7 @@ void run_colmap(const std::string& command, const Options& options, const DraftF
     // Its own threads do the parallel work; those of its maths libraries would only spin.
     const int status =
         run_program(words, on_line, progress.stop_token(), {"OPENBLAS_NUM_THREADS=1", "OMP_NUM_THREADS=1"});
-    scratch.require_space(1 << 20);  // on a full disk it aborts, or cuts its files short, and does not say why
+    scratch.require_space(least_space);
     if (status != 0 && !found_nothing)
         throw Error("COLMAP's {} stopped with status {}: {:.200}", command, status, last_line);
 }
@@ -90,7 +93,12 @@ Bundle map_frames(const Bundle& unplaced, const std::vector<Track>& tracks, cons
     const DraftFolder draft(fs::absolute(scratch));
     const fs::path database = draft.path() / "database.db";
     run_colmap("database_creator", {{"database_path", database}}, draft, progress);
-    fill_database(database, unplaced, tracks);
+    try {
+        fill_database(database, unplaced, tracks);
+    } catch (const Error&) {
+        draft.require_space(least_space);
+        throw;
+    }
     Options options = mapper_options(mapping);
     options.insert(options.end(),
                    {{"database_path", database}, {"image_path", draft.path()}, {"output_path", draft.path()}});

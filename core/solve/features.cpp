@@ -53,7 +53,7 @@ Features detect_features(const cv::Mat& colour, const cv::Mat& levels, const Fea
     cv::SIFT::create(effort.most_features, 3, least_contrast, 10, 1.6, CV_32F, true)
         ->detectAndCompute(grey, usable, keypoints, histograms);
     std::vector<int> order(keypoints.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, std::greater{}, [&](int i) { return keypoints[i].size; });
 
     Features features{.unit = static_cast<double>(colour.cols) / grey.cols};

@@ -16,7 +16,7 @@ std::vector<std::vector<int>> rank_by_likeness(const std::vector<Features>& feat
     for (int frame = 0; frame < std::ssize(features); ++frame) {
         const std::vector<Descriptor>& descriptors = features[frame].descriptors;
         for (int i = 0; i < std::min<int>(voters, std::ssize(descriptors)); ++i) {
-            all.push_back(cv::Mat(cv::Mat(descriptors[i]).t()));
+            all.push_back(cv::Mat(descriptors[i]).reshape(1, 1));
             frame_of.push_back(frame);
         }
         starts.push_back(all.rows);

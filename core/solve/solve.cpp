@@ -26,9 +26,9 @@ Footage choose_footage(const Capture& capture, const SolveOptions& options, std:
     Footage footage{capture};
     for (int i = 0; i < std::ssize(capture.frames); ++i) {
         const Frame& frame = capture.frames[i];
-        if (std::ranges::count(options.switched_off, frame.name) > 0) {
+        if (std::ranges::contains(options.switched_off, frame.name)) {
             left_out.push_back({frame.name, "it is switched off"});
-        } else if (frame.blurred && std::ranges::count(options.switched_on, frame.name) == 0) {
+        } else if (frame.blurred && !std::ranges::contains(options.switched_on, frame.name)) {
             left_out.push_back({frame.name, "it is blurred"});
         } else {
             footage.chosen.push_back(i);

@@ -13,6 +13,7 @@
 #include <numbers>
 
 #include "core/kernels/inspect.h"
+#include "core/math/spread.h"
 
 namespace gradina {
 namespace {
@@ -96,7 +97,7 @@ at::Tensor fit_background(const PhotoSet& photos, const LatticeFrame& frame, con
     const c10::Device device = findings.device();
     std::vector<at::Tensor> where;
     std::vector<at::Tensor> colours;
-    for (const int view : spread_views(photos.count(), 100)) {
+    for (const int view : even_spread(photos.count(), 100)) {
         const at::Tensor clear = clear_pixels(photos.views()[view], findings[view]).nonzero().flatten();
         const at::Tensor picture = photos.picture(view).permute({2, 0, 1}).slice(0, 0, 3).to(at::kFloat) / 255;
         where.push_back(crossings(photos.views()[view], frame.extent(), device).transpose(0, 1).index_select(0, clear));

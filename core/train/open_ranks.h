@@ -31,7 +31,7 @@ struct OpenRanks {
 
     [[nodiscard]] std::vector<int> all() const {
         std::vector<int> places(names.size());
-        std::iota(places.begin(), places.end(), 0);
+        std::ranges::iota(places, 0);
         return places;
     }
 };

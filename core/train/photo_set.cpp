@@ -71,10 +71,4 @@ at::Tensor PhotoSet::picture(int view) const {
     return colours_[view].narrow(0, 0, geometry.width * geometry.height).view({geometry.height, geometry.width, 4});
 }
 
-std::vector<int> spread_views(int count, int most) {
-    std::vector<int> views(std::min(count, most));
-    for (std::size_t k = 0; k < views.size(); ++k) views[k] = static_cast<int>(k * count / views.size());
-    return views;
-}
-
 }  // namespace gradina

@@ -32,7 +32,4 @@ private:
     at::Tensor greys_;
 };
 
-// Up to `most` of `count` views, evenly spread.
-std::vector<int> spread_views(int count, int most);
-
 }  // namespace gradina

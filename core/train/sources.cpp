@@ -4,6 +4,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/math/spread.h"
 #include "core/math/statistics.h"
 
 namespace gradina {
@@ -11,7 +12,7 @@ namespace {
 
 using namespace kernels;
 
-constexpr std::size_t most_candidates = 128;
+constexpr int most_candidates = 128;
 
 // Points in the lattice at about the distance of the view's subject.
 std::vector<Vec3f> likely_points(const ViewGeometry& view, const Vec3f& extent) {
@@ -35,9 +36,9 @@ std::vector<int> candidates_for(int view, const std::vector<ViewGeometry>& views
                                 const std::vector<Vec3f>& points) {
     std::vector<int> others;
     for (int other = 0; other < std::ssize(views); ++other) {
-        if (other != view && std::ranges::count(left_out, other) == 0) others.push_back(other);
+        if (other != view && !std::ranges::contains(left_out, other)) others.push_back(other);
     }
-    if (others.size() <= most_candidates) return others;
+    if (std::ssize(others) <= most_candidates) return others;
 
     std::vector<int> overlapping;
     std::ranges::copy_if(others, std::back_inserter(overlapping), [&](int other) {
@@ -47,10 +48,8 @@ std::vector<int> candidates_for(int view, const std::vector<ViewGeometry>& views
         return false;
     });
     const std::vector<int>& pool = overlapping.empty() ? others : overlapping;
-    std::vector<int> spread(std::min(pool.size(), most_candidates));
-    for (std::size_t k = 0; k < spread.size(); ++k)
-        spread[k] = pool[(view + k * pool.size() / spread.size()) % pool.size()];
-    return spread;
+    return measured(even_spread(static_cast<int>(pool.size()), most_candidates),
+                    [&](int place) { return pool[(view + place) % pool.size()]; });
 }
 
 // A narrow angle tells little of depth; a wide one changes how a patch looks.

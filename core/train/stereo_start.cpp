@@ -1,5 +1,6 @@
 #include "core/train/stereo_start.h"
 
+#include "core/math/spread.h"
 #include "core/train/fusion.h"
 #include "core/train/held_out.h"
 #include "core/train/photo_set.h"
@@ -44,7 +45,7 @@ at::Tensor match_planes(const PhotoSet& photos, const at::Tensor& sources, const
 Bricks stereo_start(const Scene& scene, const LatticeFrame& frame, Backend& backend, const Exchange& exchange,
                     const Progress& progress) {
     const int count = static_cast<int>(scene.views.size());
-    std::vector<int> views = spread_views(count, most_views);
+    std::vector<int> views = even_spread(count, most_views);
     for (const int view : held_out_views(count)) std::erase(views, view);
     const PhotoSet photos(scene, views, frame, stereo_pixels_per_voxel, backend.device());
     const at::Tensor sources =

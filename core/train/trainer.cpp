@@ -1,6 +1,7 @@
 #include "core/train/trainer.h"
 
 #include "core/base/error.h"
+#include "core/math/spread.h"
 #include "core/train/background.h"
 #include "core/train/held_out.h"
 #include "core/train/shared_parameters.h"
@@ -69,7 +70,7 @@ void Trainer::change_level(const LatticeFrame& frame) {
 at::Tensor Trainer::begin_level() {
     const int views = static_cast<int>(scene_.views.size());
     photos_ = {};
-    photos_ = PhotoSet(scene_, spread_views(views, views), model_.bricks.frame(), training_pixels_per_voxel,
+    photos_ = PhotoSet(scene_, even_spread(views, views), model_.bricks.frame(), training_pixels_per_voxel,
                        rank_.backend->device());
     brick_optimiser_ = Optimiser(model_.bricks.values());
     exchange_.forget_owners();

@@ -21,7 +21,7 @@ std::vector<std::string> sleeper() { return {"sh", "-c", "echo $$; exec sleep 60
 bool is_running(const std::string& id) {
     try {
         const std::string status = read_file("/proc/" + id + "/stat");
-        return !status.empty() && status.find(") Z") == std::string::npos;
+        return !status.empty() && !status.contains(") Z");
     } catch (const Error&) {
         return false;
     }

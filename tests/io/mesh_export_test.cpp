@@ -104,8 +104,7 @@ TEST_F(MeshExport, FbxStatesItsAxesAndHoldsItsMaps) {
     const Mesh blender = read_mesh_with_uvs(folder / "blender.fbx"), unreal = read_mesh_with_uvs(folder / "unreal.fbx");
     EXPECT_LT(length(bounds(blender.positions).high * 100.0F - bounds(unreal.positions).high), 0.01);  // both y up
     EXPECT_GT(volume_of(unreal), 0);
-    for (const char* picture : {"JFIF", "IHDR"})
-        EXPECT_NE(read_file(folder / "unreal.fbx").find(picture), std::string::npos);
+    for (const char* picture : {"JFIF", "IHDR"}) EXPECT_TRUE(read_file(folder / "unreal.fbx").contains(picture));
 }
 
 TEST_F(MeshExport, AGlbsMaterialIsMattAndWiredToItsMaps) {
@@ -167,7 +166,7 @@ TEST_F(MeshExport, CoordinatesInTheMillionsKeepTheirPrecision) {
 TEST_F(MeshExport, MapsCarryNoMetadata) {
     write("a.glb");
     for (const char* marker : {"Exif", "eXIf", "tEXt", "xmpmeta"})
-        EXPECT_EQ(read_file(folder / "a.glb").find(marker), std::string::npos);
+        EXPECT_FALSE(read_file(folder / "a.glb").contains(marker));
 }
 
 TEST_F(MeshExport, RefusesBadRequestsBeforeAnyWork) {

@@ -63,8 +63,8 @@ TEST_F(BuildAsset, EvensOutExposure) {
     const double clean = colour_error();
     for (std::size_t i = 0; i < scene.views.size(); ++i) {
         View& view = scene.views[i];
-        own_image(view) = synthetic::render(world_of(Shape::sphere), view.camera, 1,
-                                            {.exposure = std::array{0.7F, 1.0F, 1.0F, 1.15F}[i / 2 % 4]});
+        view.image = std::make_shared<Image>(synthetic::render(
+            world_of(Shape::sphere), view.camera, 1, {.exposure = std::array{0.7F, 1.0F, 1.0F, 1.15F}[i / 2 % 4]}));
     }
     EXPECT_LT(colour_error(), clean + 1);
 }
@@ -86,13 +86,13 @@ TEST_F(BuildAsset, PassesOverBlurredPhotos) {
 TEST_F(BuildAsset, LeavesOutHighlights) {
     const double clean = colour_error();
     for (View& view : scene.views) {
-        own_image(view) = synthetic::render(
+        view.image = std::make_shared<Image>(synthetic::render(
             [](const Vec3f& origin, const Vec3f& direction) {
                 const float facing = -dot(normal_seen(origin, direction).value_or(direction), direction);
                 return world_of(Shape::sphere)(origin, direction) +
                        Vec3f{0.5F, 0.5F, 0.5F} * synthetic::ramp(0.98F, 0.99F, facing);
             },
-            view.camera, 1);
+            view.camera, 1));
     }
     EXPECT_LT(colour_error(), clean + 1.5);
 }
@@ -100,12 +100,12 @@ TEST_F(BuildAsset, LeavesOutHighlights) {
 TEST_F(BuildAsset, TakesNoBackdropThroughMasksThatAreTooWide) {
     const auto margin = static_cast<float>(2 * pixel_size(shoot));
     for (View& view : scene.views) {
-        own_image(view) = synthetic::render(
+        view.image = std::make_shared<Image>(synthetic::render(
             [&](const Vec3f& origin, const Vec3f& direction) {
                 if (normal_seen(origin, direction)) return Vec3f{0.3F, 0.6F, 0.3F};
                 return Vec3f{1, 0, normal_seen(origin, direction, margin) ? 1 : 0.9F};
             },
-            view.camera, 1);
+            view.camera, 1));
         for (Rgba& pixel : own_image(view).pixels) pixel.a = pixel.r == 255 && pixel.b < 255 ? 0 : 255;
     }
     solid = [margin, exact = solid](const Vec3f& p) { return exact(p) - margin; };  // as those masks would train it
