@@ -50,6 +50,7 @@ OpenRanks unchecked_gpus([[maybe_unused]] const std::vector<int>& numbers,
 void require_gpus(const std::vector<int>& numbers) {
     const int present = static_cast<int>(gpu_names().size());
     for (const int number : numbers) {
+        if (present == 0) throw Error("There is no GPU {}: none can be used here, so give --devices cpu.", number);
         if (number >= present)
             throw Error("There is no GPU {}: this program can use {} on this machine.", number, present);
         if (std::ranges::count(numbers, number) > 1) throw Error("GPU {} is named twice.", number);

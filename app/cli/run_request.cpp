@@ -44,7 +44,7 @@ void rehearse(const Request& request) {
     }
 }
 
-// Makes the timed changes. At the end it takes them back, so that the same command finds its work again.
+// Makes the timed changes. The project keeps none of them, so the same command finds its work again.
 class Script {
 public:
     explicit Script(std::vector<Cue> cues) : cues_(std::move(cues)) {}
@@ -54,22 +54,16 @@ public:
         const auto due = [&](const Cue& cue) {
             return now.totals.seconds >= cue.seconds && now.totals.progress >= cue.progress;
         };
-        Settings settings = *now.settings;
+        if (!tuned_) tuned_ = *now.settings;
         for (const Cue& cue : cues_) {
-            if (due(cue)) cue.change(settings);
+            if (due(cue)) cue.change(*tuned_);
         }
-        if (std::erase_if(cues_, due) == 0) return;
-        if (!first_) first_ = now.settings;
-        job.edit(settings);
-    }
-
-    void rewind(Job& job) const {
-        if (first_) job.edit(*first_);
+        if (std::erase_if(cues_, due) > 0) job.tune(*tuned_);
     }
 
 private:
     std::vector<Cue> cues_;
-    std::shared_ptr<const Settings> first_;
+    std::optional<Settings> tuned_;
 };
 
 }  // namespace
@@ -93,7 +87,6 @@ int run_request(Request request, const std::function<void(const Snapshot&)>& wat
         if (watch) watch(*snapshot);
         script.play(job, *snapshot);
     } while (!job.at_rest(*snapshot));
-    script.rewind(job);
 
     if (!snapshot->failure.empty()) throw Error("{}", snapshot->failure);
     if (Interrupt::received() != 0) {

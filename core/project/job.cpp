@@ -190,6 +190,10 @@ void Job::edit(const Settings& settings) {
     send([settings, stop = stop_.get_token()](Worker& worker) { worker.edit(settings, stop); });
 }
 
+void Job::tune(const Settings& tuned) {
+    send([tuned](Worker& worker) { worker.pipeline.tune(tuned); });
+}
+
 void Job::run(const Plan& plan) {
     send([plan, stop = stop_.get_token()](Worker& worker) { worker.begin(plan, stop); });
 }

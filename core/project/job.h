@@ -45,6 +45,9 @@ public:
     // Stops the plan in hand if the change makes its work void.
     void edit(const Settings& settings);
 
+    // As Pipeline::tune.
+    void tune(const Settings& tuned);
+
     // Replaces the plan in hand.
     void run(const Plan& plan);
 

@@ -99,12 +99,21 @@ void Pipeline::adopt(const Settings& next) {
     if (next.bake_onto != settings().bake_onto && !next.bake_onto.empty()) read_mesh_with_uvs(next.bake_onto);
 
     const std::optional<Stage> voided = first_voided(settings(), next);
-    if (voided && *voided <= Stage::train) save();
+    if ((voided && *voided <= Stage::train) || next.devices != settings().devices) save();
     project_.save(next);
     board_.post([&](Snapshot& state) { state.settings = std::make_shared<Settings>(next); });
     if (voided) forget(*voided);
+    change_run([&](TrainingRun& run) { run.adopt(next); });
+}
+
+void Pipeline::tune(const Settings& tuned) {
+    change_run([&](TrainingRun& run) { run.tune(tuned); });
+}
+
+// A change that fails may leave the model half updated, so training then goes on from the checkpoint.
+void Pipeline::change_run(const std::function<void(TrainingRun&)>& change) {
     try {
-        if (run_) run_->retune(next);
+        if (run_) change(*run_);
     } catch (...) {
         forget(Stage::train);
         throw;
@@ -262,12 +271,7 @@ void Pipeline::train(const Progress& progress) {
     }
     if (asset_) forget(Stage::mesh);
     const Stopwatch clock;
-    try {
-        run_->step();
-    } catch (...) {
-        forget(Stage::train);  // the model may be half updated, so go on from the checkpoint
-        throw;
-    }
+    change_run(&TrainingRun::step);
     previews_.earn(clock.seconds());
     run_->save_if_due();
     progress.advance(run_->training().totals().progress, "Training");

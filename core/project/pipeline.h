@@ -29,6 +29,9 @@ public:
     // Saves the settings and lets go of results that no longer fit them. If they are refused, nothing changes.
     void adopt(const Settings& next);
 
+    // Gives the training in hand other devices or another batch, which the project does not keep.
+    void tune(const Settings& tuned);
+
     // Whether the stage has a result, if only a part-trained one; it is loaded from the folder if need be. The stages
     // before it must have theirs.
     bool recall(Stage stage, const Progress& progress);
@@ -52,6 +55,7 @@ public:
 
 private:
     void forget(Stage first);
+    void change_run(const std::function<void(TrainingRun&)>& change);
     void recall_capture(const Progress& progress);
     void recall_solution();
     void recall_training();

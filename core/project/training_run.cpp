@@ -78,30 +78,37 @@ void TrainingRun::step() {
     post(new_sample);
 }
 
-void TrainingRun::retune(const Settings& settings) {
-    const Settings before = work_.settings;
-    const TrainOptions& options = settings.training;
-    const bool other_batch = options.rays_per_batch != before.training.rays_per_batch;
-    if (same_schedule(before, settings) && same_tuning(before, settings) && !other_batch) return;
-    if (before.devices != settings.devices) {
+void TrainingRun::tune(const Settings& settings) {
+    if (tuned_.devices != settings.devices) {
         save();  // in case the new devices all fail
         training_->set_devices(choose_devices_(settings.devices));
         mark(settings.devices);
     }
+    const TrainOptions before = std::exchange(tuned_, settings).training;
+    const TrainOptions& options = settings.training;
+    training_->set_batch(options.rays_per_batch, options.accumulation);
+    training_->set_exchange(options.exchange);
+    if (options.rays_per_batch != before.rays_per_batch)
+        mark(options.rays_per_batch ? describe_batch(*options.rays_per_batch) : "Auto batch");
+    if (options.accumulation != before.accumulation) mark(formatted("{} to a step", options.accumulation));
+    if (options.exchange != before.exchange) mark(name_of(options.exchange));
+    board_.restart_clock();
+    post(true);
+}
+
+void TrainingRun::adopt(const Settings& settings) {
+    const bool other_schedule = !same_schedule(work_.settings, settings);
+    const bool other_batch = settings.training.rays_per_batch != work_.settings.training.rays_per_batch;
+    if (!other_schedule && !other_batch && same_tuning(work_.settings, settings)) return;
+    tune(settings);
     work_.settings = settings;
-    if (!same_schedule(before, settings)) {
+    if (other_schedule) {
         training_->set_budget(settings.training.quality, settings.training.seconds);
         mark(describe_schedule(settings.training));
     }
-    training_->set_batch(options.rays_per_batch, options.accumulation);
-    training_->set_exchange(options.exchange);
     work_.finished = work_.finished && training_->finished();
     end_save();  // it holds the record as it was
     work_.save();
-    if (other_batch) mark(options.rays_per_batch ? describe_batch(*options.rays_per_batch) : "Auto batch");
-    if (options.accumulation != before.training.accumulation) mark(formatted("{} to a step", options.accumulation));
-    if (options.exchange != before.training.exchange) mark(name_of(options.exchange));
-    board_.restart_clock();
     post(true);
 }
 

@@ -25,8 +25,12 @@ public:
     void start(const Progress& progress);
 
     void step();
-    void retune(const Settings& settings);
     void score(double psnr);
+
+    // The first takes the devices, the batch and the exchange, and records nothing. The second also takes the schedule,
+    // and makes the settings the work's own.
+    void tune(const Settings& settings);
+    void adopt(const Settings& settings);
 
     // The first does nothing if there has been no step since the last save. The second writes while training goes on,
     // and a later call throws if that has failed.
@@ -49,6 +53,7 @@ private:
     void post(bool with_history);
 
     Work work_;
+    Settings tuned_ = work_.settings;
     Scene scene_;
     ChooseDevices choose_devices_;
     Board& board_;

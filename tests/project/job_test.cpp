@@ -114,6 +114,20 @@ TEST_F(JobTest, AnotherScheduleIsAnotherTrainingButAnotherBatchIsNot) {
               last_save.iterations);
 }
 
+TEST_F(JobTest, TuningTakesEffectAndIsNeverSaved) {
+    Job job = open();
+    Settings tuned = *wait_until(job).settings;
+    tuned.training.rays_per_batch = 5000;
+    tuned.devices = "cpu:987";
+    job.tune(tuned);
+    job.run({.last = Stage::train});
+    wait_until(job, [](const Snapshot& now) { return now.totals.iterations > last_save.iterations; });
+    job.stop();
+    EXPECT_EQ(wait_until(job).performance->rays_per_batch, 5000);
+    for (const fs::path& record : {temp / "project/gradina.json", training / "work.json"})
+        EXPECT_THAT(read_file(record), testing::Not(HasSubstr(tuned.devices)));
+}
+
 TEST_F(JobTest, RefusedEditChangesNothing) {
     Job job = open();
     Settings settings = *wait_until(job).settings;
@@ -133,6 +147,11 @@ TEST_F(JobTest, FailedSaveLosesNothing) {
     job.stop();
     const Snapshot state = wait_until(job);
     EXPECT_THAT(state.failure, HasSubstr("checkpoint"));
+
+    Settings elsewhere = *state.settings;
+    elsewhere.devices = "cpu:2";
+    job.edit(elsewhere);
+    EXPECT_EQ(wait_until(job).totals.iterations, state.totals.iterations) << "nor does a change of devices";
 
     fs::remove_all(training / ".checkpoint.part");
     job.close();
