@@ -1,1 +1,1 @@
-gradina_tests(warp gradina_cpu)
+gradina_tests(warp gradina_cpu gradina_torch)
